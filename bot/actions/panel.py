@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Answer, action
-from bot.actions.base.battles import battle_of
+from bot.actions.base.battles import battle_of, waiting_on_caller
 from bot.actions.base.presence import ask_if_down, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
-from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
+from bot.actions.fight.actors import plays_a_latecomer, who_acts
 from bot.actions.fight.turns import fight_of_the_button, require_action_left
 from bot.actions.lejendary import casting
 from bot.actions.lejendary.powers import avatar_of

@@ -54,11 +54,11 @@ class Question(_Personal):
     naming: tuple[str, ...] = ()  # the characters among the answers
     to_make: tuple[str, ...] = ()  # as in `Ask`
     confirmed: frozenset[Doubt] = frozenset()  # those settled so far, or by answering this
-    meant: frozenset[str] = frozenset()  # the characters that its options meant when it was asked
+    situation: str | None = None  # a digest of whom its options could mean when it was asked
 
     def character_ids(self) -> Iterable[str]:
-        characters_among_the_answers = self.naming
-        return self.meant.union(characters_among_the_answers)
+        """Returns those that its answers name."""
+        return self.naming
 
 
 class Draft(_Personal):

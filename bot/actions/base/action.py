@@ -1,7 +1,7 @@
 """The `@action` decorator, and the types that an action can return."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
@@ -10,7 +10,7 @@ from bot.cards.card import Card, Form, Mark
 from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer, SameDice
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.store.database import Access
 from bot.worker import Job
 
@@ -89,11 +89,12 @@ AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 class Asked(Refusal):
     """An `Ask`, with the action to run again once it is answered, and how it was run."""
 
-    def __init__(self, ask: Ask, action: str, options: dict[str, Any], table: Table) -> None:
+    def __init__(
+        self, ask: Ask, action: str, options: dict[str, Any], confirmed: Iterable[Doubt] = ()
+    ) -> None:
         super().__init__(str(ask))
         self.ask, self.action, self.options = ask, action, options
-        self.confirmed = frozenset(table.confirmed)
-        self.meant = table.all_meant(but_for=ask.option)  # whom the answer must not change
+        self.confirmed = frozenset(confirmed)
 
 
 class Action(Generic[P, R]):
@@ -122,7 +123,7 @@ class Action(Generic[P, R]):
             if ask.option and ask.option not in self.option_names:
                 raise Refusal(str(ask)) from None  # a rerun could not take the answer
             options = dict(zip(self.option_names, args, strict=False)) | kwargs
-            raise Asked(ask, self.name, options, table) from None
+            raise Asked(ask, self.name, options, table.confirmed) from None
 
 
 ACTIONS: dict[str, Action[..., Answer]] = {}

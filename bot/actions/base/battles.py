@@ -12,7 +12,7 @@ from bot.records.logged import LogEvent
 from bot.records.redaction import Seen, seen, seen_events
 from bot.rules.battle.battle import Battle, Step
 from bot.rules.battle.events import Event, HealthChanged
-from bot.rules.battle.fight import Fight
+from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.sheets.sheet import Sheet
 
@@ -98,6 +98,12 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
     if before and after and before != after:
         return [logged.AepsChanged(who=who, was=before.current, now=after)]
     return []
+
+
+def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
+    """Returns the caller's combatants whose turn it is."""
+    up = battle_of(table, fight).up
+    return [combatant for combatant in up if table.plays(table.character(combatant.id))]
 
 
 def _fell(table: Table, character: Character) -> logged.Fell:

@@ -142,7 +142,6 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
         candidates = known_characters(table, in_play=in_play or has_an_article)
         character = find_among(table, typed, candidates, option)
     table.named_by_caller.add(character.id)  # the answer is made private if that is an unmet NPC
-    table.meant[option].add(character.id)
     if in_play and table.rolls_sheet_dice:
         return with_sheet_dice_rolled(table, character)
     return character
@@ -175,7 +174,6 @@ def acting_character(
         return character
     fitting = callers_characters(table, game)
     if len(fitting) == 1:
-        table.meant["who"].add(fitting[0].id)
         return table.character(fitting[0].id)
     if fitting:
         names = listed([c.name for c in fitting], "or")

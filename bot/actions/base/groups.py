@@ -88,7 +88,6 @@ def find_several(
         require_few(found)
     # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
     table.left_out = [character for character in table.left_out if character.id not in found]
-    table.meant[option].update(found)
     return list(found.values())
 
 

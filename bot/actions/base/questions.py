@@ -1,6 +1,12 @@
 """Turning a question into buttons, and running the action again when one is pressed."""
 
+from collections.abc import Mapping
+from hashlib import sha256
+
 from bot.actions.base.action import ACTIONS, Answer, Asked, action
+from bot.actions.base.battles import waiting_on_caller
+from bot.actions.base.party import callers_characters
+from bot.actions.base.presence import combatants
 from bot.actions.base.table import STALE, Table
 from bot.cards.card import MAX_BUTTONS, Card, Verb, button
 from bot.cards.text import refusal_card
@@ -37,20 +43,40 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
         option=asked.ask.option,
         answers=answers,
         confirmed=confirmed,
-        meant=asked.meant,
+        situation=_situation(table, asked.options),
         to_make=asked.ask.npcs_to_make,
         naming=tuple(character_ids_in_answers),  # so that erasing one of them deletes the question
     )
+
+
+def _situation(table: Table, options: Mapping[str, object]) -> str:
+    """Returns a digest that changes when the same options could come to mean other characters.
+
+    They depend on the caller's active character, the NPCs in the fight and, if `who` is left empty,
+    whose turn it is. It is a digest so that it holds no id that an erasure would have to find.
+    """
+    actors = {listing.id for listing in callers_characters(table)}
+    who_is_left_empty = "who" in options and options["who"] is None
+    if table.fight and who_is_left_empty:
+        actors |= {combatant.id for combatant in waiting_on_caller(table, table.fight)}
+    npcs = [character.id for character in combatants(table) if character.npc]
+    return sha256(f"{sorted(actors)} {sorted(npcs)}".encode()).hexdigest()
 
 
 @action("questions.answer")
 def answer(table: Table, offer: str, choice: int) -> Answer:
     """Runs a question's action again, with the answer whose button was pressed."""
     question = table.claim(offer, Question)
+    _require_same_situation(table, question)
     options = dict(question.options)
     if question.option:  # a plain "Go on" fills in no option
         options[question.option] = question.answers[choice]
     return run_again(table, question.but(options=options))
+
+
+def _require_same_situation(table: Table, question: Question) -> None:
+    if question.situation and question.situation != _situation(table, question.options):
+        raise Refusal("That could now mean someone else. Nothing changed. Give the command again.")
 
 
 def run_again(table: Table, question: Question) -> Answer:
@@ -59,7 +85,4 @@ def run_again(table: Table, question: Question) -> Answer:
     if asker is None or not set(question.options) <= set(asker.option_names):
         raise Refusal(STALE)  # an earlier release asked it
     table.confirmed = set(question.confirmed)
-    result = asker(table, **question.options)
-    if not question.meant <= table.all_meant():  # as when the turn has passed to someone else
-        raise Refusal("That would now involve someone else. Nothing changed. Give it again.")
-    return result
+    return asker(table, **question.options)

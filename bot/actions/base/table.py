@@ -1,6 +1,5 @@
 """What every action is given: who is asking, where, and that server's data."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
@@ -69,8 +68,6 @@ class Table:
         # Whether a sheet's `Health 3d6` is rolled and saved when its character acts or is a target.
         self.rolls_sheet_dice = False
         self.named_by_caller: set[str] = set()  # the characters that the caller has named
-        # The ids of the characters that each option has been taken to mean, even if left empty.
-        self.meant: defaultdict[str, set[str]] = defaultdict(set)
         self.shows_an_npcs_sheet = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
@@ -152,10 +149,6 @@ class Table:
         if self.correcting:
             return self.correcting.player
         return None if self.is_gm else self.caller.user
-
-    def all_meant(self, but_for: str = "") -> frozenset[str]:
-        """Returns the ids of the characters that the options meant, except the one `but_for`."""
-        return frozenset().union(*(ids for option, ids in self.meant.items() if option != but_for))
 
     def redact_what_players_read(self) -> None:
         """Makes a player's later reads of an NPC return only what players may know."""

@@ -69,7 +69,7 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
         answers = {f"Check {score}": score for score in matches}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
         other_options = {"mod": mod.strip() or None, "who": None, "show": show}
-        raise Asked(ask, action="checks.check", options=other_options, table=table)
+        raise Asked(ask, action="checks.check", options=other_options)
 
 
 @action("rolls.roll_stored")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.actions.base.battles import battle_of
+from bot.actions.base.battles import waiting_on_caller
 from bot.actions.base.finding import acting_character, ids_by_name
 from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
@@ -10,12 +10,6 @@ from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.refusal import Ask, Refusal
-
-
-def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
-    """Returns the caller's combatants whose turn it is."""
-    up = battle_of(table, fight).up
-    return [combatant for combatant in up if table.plays(table.character(combatant.id))]
 
 
 def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
@@ -33,9 +27,7 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
 
     waiting = waiting_on_caller(table, fight) if fight else []
     if fight and waiting and not plays_a_latecomer(table, fight):
-        actor = _first_of(table, waiting)
-        table.meant["who"].add(actor.id)
-        return [actor]
+        return [_first_of(table, waiting)]
     return [acting_character(table, None, game)]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from bot.actions.base.action import READING, Answer, Done, action
-from bot.actions.base.battles import battle_of, save_step
+from bot.actions.base.battles import battle_of, save_step, waiting_on_caller
 from bot.actions.base.table import Table
 from bot.actions.fight import casting_cards, fights, joining
-from bot.actions.fight.actors import waiting_on_caller, who_acts
+from bot.actions.fight.actors import who_acts
 from bot.actions.fight.tracker import full_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_lines
