@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from bot.actions.base.action import ACTIONS, Answer, Asked, action
 from bot.actions.base.battles import waiting_on_caller
+from bot.actions.base.calls import last_call
 from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import combatants
 from bot.actions.base.table import STALE, Table
@@ -52,15 +53,15 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
 def _situation(table: Table, options: Mapping[str, object]) -> str:
     """Returns a digest that changes when the same options could come to mean other characters.
 
-    They depend on the caller's active character, the NPCs in the fight and, if `who` is left empty,
-    whose turn it is. It is a digest so that it holds no id that an erasure would have to find.
+    It is a digest so that it holds no id that an erasure would have to find.
     """
     actors = {listing.id for listing in callers_characters(table)}
     who_is_left_empty = "who" in options and options["who"] is None
-    if table.fight and who_is_left_empty:
+    if table.fight and who_is_left_empty:  # it then means the one whose turn it is
         actors |= {combatant.id for combatant in waiting_on_caller(table, table.fight)}
-    npcs = [character.id for character in combatants(table) if character.npc]
-    return sha256(f"{sorted(actors)} {sorted(npcs)}".encode()).hexdigest()
+    npcs_in_the_fight = sorted(character.id for character in combatants(table) if character.npc)
+    call_id, _ = last_call(table) or ("", None)  # which decides whom `failed` means
+    return sha256(f"{sorted(actors)} {npcs_in_the_fight} {call_id}".encode()).hexdigest()
 
 
 @action("questions.answer")
