@@ -28,13 +28,13 @@ from bot.store import uploads
 def dismiss(table: Table, offer: str) -> Card | Done:
     """Handles Cancel on the caller's own question, and Decline on an offer that awaits Apply."""
     stored, terms = table.read_offer(offer, Terms)
-    table.store.offers.remove(stored)
     if terms.personal:
+        table.store.offers.remove(stored)
         uploads.drop(table.store, offer)
         return receipt_card("Cancelled. Nothing changed.", private=True)
 
     _require_may_decline(table, stored)
-
+    table.store.offers.remove(stored)
     # The log names these three kinds of offer, and calls any other a change.
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")

@@ -53,7 +53,7 @@ class Fights:
 
     def written(self) -> set[int]:
         """Returns the channels of the fights that this transaction started, changed or ended."""
-        return set(map(int, self._turns.before))
+        return set(map(int, self._turns.written_keys()))  # saving a fight always writes its turns
 
     def newcomers(self) -> Iterator[tuple[int, str]]:
         """Yields the channel and id of each who has come into a fight in this transaction."""

@@ -116,19 +116,20 @@ def _members_and_servers(connection: Connection, version: int) -> Iterator[tuple
 def _give_to_later_owners(
     connection: Connection, version: int, server: int, user: int, later: LaterDatabases
 ) -> None:
-    """Gives away again, in a backup, each character that `user` gave away before being erased.
+    """Repeats in a backup each gift of a character that `user` made later, so erasure spares it.
 
     `version` is the backup's format, and `later` knows who owned each character afterwards.
     """
     store = Store(connection, server)
-    for table in ("characters", "departed") if version > 1 else ("characters",):
+    has_departed_and_members = version > 1
+    for table in ("characters", "departed") if has_departed_and_members else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
         for (key,) in store.execute_for_server(query, user).fetchall():
-            owner = later.owner_after(server, user, key)
+            owner = later.owner_after(server, user, key)  # None if it became an NPC
             if owner == user:
                 continue
             _set_owner(store, table, key, owner)
-            if owner and version > 1:
+            if owner and has_departed_and_members:
                 store.note_member(owner)
 
 

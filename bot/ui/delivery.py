@@ -252,7 +252,7 @@ async def _acknowledge_private(
 async def _update_pressed_card(
     interaction: Interaction, pressed: discord.Message, reply: Reply
 ) -> None:
-    """Redraws the pressed card, or removes its used-up buttons."""
+    """Redraws the pressed card if it is private, or else removes its used-up buttons."""
     buttons = buttons_on(pressed)
     unspent = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
     with tolerating_discord():

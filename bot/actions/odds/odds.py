@@ -77,16 +77,17 @@ def _of_attack(
     targets = targets_named(table, target_name)
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", ids_by_name(targets))
-    game = targets[0].sheet.game if targets else None
-    attacker = who_acts(table, who, game)[0]
+    target = targets[0] if targets else None
+    attacker, *_rest_of_its_group = who_acts(table, who, target.sheet.game if target else None)
     sheet = attacker.sheet
     require_game(sheet.game, targets)
-    title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
     # A player's figures leave an NPC's sheet out, or they would give its numbers away.
-    defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
+    defender = target.sheet if target and (table.is_gm or not target.npc) else None
     modifier, switches = read_modifier(mod), table.switches
-    if casting := _casting_named(sheet, weapon or "", modifier):
-        title = title if targets else f"{attacker.name}'s casting"
+    casting = _casting_named(sheet, weapon or "", modifier)
+    deed = "casting" if casting else "attack"
+    title = f"{attacker.name} against {target.name}" if target else f"{attacker.name}'s {deed}"
+    if casting:
         return in_a_worker(partial(calculations.casting, title, sheet, casting, defender))
     arms = _usable_arms(table, attacker, weapon)
     return in_a_worker(

@@ -59,7 +59,7 @@ class ParsedEntry(NamedTuple):
 
     @property
     def has_weapon_facts(self) -> bool:
-        return any(self.weapon)
+        return self.weapon != WeaponFacts()
 
     @property
     def is_only_dice(self) -> bool:

@@ -381,6 +381,7 @@ class EntryCollector:
 
 
 def _has_a_kind(entry: Entry) -> bool:
+    """Returns whether a review can offer other kinds for the entry, such as weapon or supply."""
     return not isinstance(entry, Notes | Routine | Detail)
 
 
