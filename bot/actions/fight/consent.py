@@ -85,7 +85,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     # If a GM undid this attack and made it again with Same dice, the old dice come up again.
     table.roll.reuse(pending.dice)
 
-    hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
+    hits = []
+    for waiting in pending.hits:
+        hit = waiting.hit.but(evadable=evading)
+        hits.append((target.id, waiting.but(hit=hit)))
     # Hits on a target who is down land only if the target was already down when attacked.
     still_down = pending.even_if_down and target.sheet.down
     battle = battle_of(table, fight=None, others=[target])

@@ -33,14 +33,12 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
     """Returns the buttons of the Power's dice that have waited longest and can still land."""
     characters = table.store.characters
-    # Dice can land unless every target that they had has been deleted.
-    ids_that_can_land = (
-        offer_id
-        for offer_id, dice in waiting.dice.items()
-        if not dice.targets or characters.with_ids(dice.targets)
-    )
-    offers = table.store.offers.with_ids(ids_that_can_land)
-    return buttons_for(offers[0]) if offers else []
+    for offer_id, dice in waiting.dice.items():  # the oldest come first
+        all_targets_are_deleted = dice.targets and not characters.with_ids(dice.targets)
+        offer = table.store.offers.get(offer_id)
+        if offer and not all_targets_are_deleted:
+            return buttons_for(offer)
+    return []
 
 
 def fight_view(table: Table, battle: Battle) -> FightView:

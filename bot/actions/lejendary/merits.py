@@ -99,14 +99,13 @@ def advances(table: Table, offer: str) -> Card:
     """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
     terms = table.terms_of(offer, Advances)
     awarded = table.store.characters.with_ids(terms.avatars)
-    mine = [c for c in awarded if c.owner == table.caller.user]
-    if not mine:
-        mine = table.store.characters.with_ids(
-            c.id for c in callers_characters(table, GAME) if c.game == GAME
-        )
-    if not (mine or (table.is_gm and awarded)):
-        raise Refusal("You have no Avatar here. Make one with `/character new`.")
-    return _advances_card(mine or awarded)
+    if callers_awarded := [c for c in awarded if c.owner == table.caller.user]:
+        return _advances_card(callers_awarded)
+    if callers_ids := [c.id for c in callers_characters(table, GAME) if c.game == GAME]:
+        return _advances_card(table.store.characters.with_ids(callers_ids))
+    if table.is_gm and awarded:
+        return _advances_card(awarded)
+    raise Refusal("You have no Avatar here. Make one with `/character new`.")
 
 
 def _advances_card(shown: Sequence[Character]) -> Card:
