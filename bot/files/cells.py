@@ -91,6 +91,9 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
     elif len(cell) > MAX_ENTRY:
         entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
+    elif column.use == Use.CURRENT_HEALTH:  # one that suits its maximum has been joined to it
+        why = "It must be a whole number, no greater than a fixed maximum."
+        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
     elif column.use in game.DETAILS:  # such as Race
         entries.add_lines([Line(None, f"{column.use}: {one_line}")])
     elif fold(title) == "routine":

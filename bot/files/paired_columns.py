@@ -8,6 +8,8 @@ from typing import TypeAlias
 from bot.files.cells import fault_in, parse_cell
 from bot.records.imports import Column, Use
 from bot.rules.reading.stat_block import HARM, quoted, split_into_lines
+from bot.rules.refusal import Refusal
+from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.text.dice import has_dice
 from bot.rules.text.lists import with_count
 from bot.rules.text.vocabulary import is_plural
@@ -18,20 +20,34 @@ WeaponColumns: TypeAlias = tuple[Column, Column]
 
 
 def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
-    """Joins a row's current and maximum health, as `12/20`.
+    """Joins a row's current and maximum health, as `12/20`, unless they cannot make a pool.
 
     `health` is the game's word for it, which is also the use of the maximum's column.
     """
-    current = [(column, text) for column, text in cells if column.use == Use.CURRENT_HEALTH]
-    maximum = [(column, text) for column, text in cells if column.use == health]
-    health_cells = current + maximum
-    if not health_cells:
-        return list(cells)
-    column, full_health = health_cells[-1]  # the maximum, or the current health if there is none
-    # A current health of `8/12` beside a maximum of `12` must give `8/12`, not `8/12/12`.
-    pool = "/".join(text.removesuffix(f"/{full_health}") for _, text in health_cells)
-    other_cells = [cell for cell in cells if cell not in health_cells]
-    return [(column._replace(use=health), pool), *other_cells]
+    text_by_column = dict(cells)
+    current = next((c for c in text_by_column if c.use == Use.CURRENT_HEALTH), None)
+    maximum = next((c for c in text_by_column if c.use == health), None)
+    if current and maximum:
+        maximum_text = text_by_column[maximum]
+        current_text = text_by_column[current].removesuffix(f"/{maximum_text}")  # as in `8/12`
+        left, full = _points_in(current_text), _points_in(maximum_text)
+        if left is not None and full is not None and left <= full:
+            text_by_column[maximum] = f"{left}/{full}"
+            del text_by_column[current]
+    elif current:  # it serves as the maximum too
+        text_by_column[current._replace(use=health)] = text_by_column.pop(current)
+    return list(text_by_column.items())
+
+
+def _points_in(cell: str) -> int | None:
+    """Returns the number in a cell such as `12` or `12.0`, or None if it holds anything else."""
+    parsed = parse_cell(cell, title="Health", name="Health")
+    if parsed.dice or parsed.leftover or parsed.unit == "%":
+        return None
+    try:
+        return parsed.integer_within(-MAX_POOL, MAX_POOL)
+    except Refusal:
+        return None
 
 
 def with_weapons_joined(cells: Sequence[Cell], pairs: Sequence[WeaponColumns]) -> list[Cell]:
