@@ -174,6 +174,13 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
     )
 
 
+def first_made(store: Store, entry: LogEntry | None) -> LogEntry | None:
+    """Returns the action that a redo brought back. Any other entry is returned as it is."""
+    while entry and entry.undoes:  # a redo undoes an undo, which undid the action
+        entry = numbered(store, entry.undoes)
+    return entry
+
+
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     """Returns the rows that undoing `entry` puts back, by table and key. None means delete it."""
     # A remembered default, such as what `Bless` gives, is not put back if it has changed since.

@@ -88,7 +88,8 @@ def reveal(table: Table, offer: str) -> Done:
         table.store.offers.put(stored.but(terms=call.but(revealed=True)))
 
     card = _card(table, secret)
-    log_entry_of_the_roll = journal.last_to_write(table.store, table.store.offers, key=offer)
+    roll_or_its_redo = journal.last_to_write(table.store, table.store.offers, key=offer)
+    log_entry_of_the_roll = journal.first_made(table.store, roll_or_its_redo)
     if log_entry_of_the_roll:
         journal.note_revealed(table.store, log_entry_of_the_roll)
     return Done(Card(f"Revealed: {card.title}", card.text), marked_by_undo_of=log_entry_of_the_roll)
