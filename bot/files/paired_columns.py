@@ -42,7 +42,7 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
 def _points_in(cell: str) -> int | None:
     """Returns the number in a cell such as `12` or `12.0`, or None if it holds anything else."""
     parsed = parse_cell(cell, title="Health", name="Health")
-    if parsed.dice or parsed.leftover or parsed.unit == "%":
+    if parsed.dice or parsed.fraction or parsed.leftover or parsed.unit == "%":
         return None
     try:
         return parsed.integer_within(-MAX_POOL, MAX_POOL)

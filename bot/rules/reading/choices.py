@@ -20,6 +20,7 @@ from bot.rules.text.vocabulary import (
     sounds_counted,
     sounds_like_a_remark,
     sounds_like_a_remedy,
+    sounds_like_a_weapon,
     sounds_like_armor,
 )
 
@@ -150,7 +151,8 @@ def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
     """
     if parsed.has_value:
         return False
-    lists_attacks = "/" in parsed.name and line.kind_by_heading is Kind.WEAPON
+    seems_a_weapon = line.kind_by_heading is Kind.WEAPON or sounds_like_a_weapon(parsed.name)
+    lists_attacks = "/" in parsed.name and seems_a_weapon
     if lists_attacks or _first_word(parsed) in game.KNOWN:
         return True
     is_labelled = line.heading is not None or ":" in parsed.text
