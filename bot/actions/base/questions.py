@@ -55,13 +55,14 @@ def _situation(table: Table, options: Mapping[str, object]) -> str:
 
     It is a digest so that it holds no id that an erasure would have to find.
     """
-    actors = {listing.id for listing in callers_characters(table)}
+    own = sorted(listing.id for listing in callers_characters(table))
+    actors = own
     who_is_left_empty = "who" in options and options["who"] is None
-    if table.fight and who_is_left_empty:  # it then means the one whose turn it is
-        actors |= {combatant.id for combatant in waiting_on_caller(table, table.fight)}
+    if table.fight and who_is_left_empty:  # it then means any of the caller's whose turn it is
+        actors = sorted(combatant.id for combatant in waiting_on_caller(table, table.fight)) or own
     npcs_in_the_fight = sorted(character.id for character in combatants(table) if character.npc)
     call_id, _ = last_call(table) or ("", None)  # which decides whom `failed` means
-    return sha256(f"{sorted(actors)} {npcs_in_the_fight} {call_id}".encode()).hexdigest()
+    return sha256(f"{own} {actors} {npcs_in_the_fight} {call_id}".encode()).hexdigest()
 
 
 @action("questions.answer")
