@@ -175,7 +175,7 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 
 def first_made(store: Store, entry: LogEntry | None) -> LogEntry | None:
-    """Returns the action that a redo brought back. Any other entry is returned as it is."""
+    """Returns the action that an undo or a redo is about, or else the entry itself."""
     while entry and entry.undoes:  # a redo undoes an undo, which undid the action
         entry = numbered(store, entry.undoes)
     return entry
