@@ -46,7 +46,8 @@ def suggest(
 ) -> list[tuple[str, str]]:
     """Returns (label, value) pairs for the `option` being typed. `filled` has all the options."""
     text = filled[option].strip()
-    who = with_labels_as_values(table, suggesters, filled).get("who")
+    only_who = {name: typed for name, typed in filled.items() if name == "who"}
+    who = with_labels_as_values(table, suggesters, only_who).get("who")
     label_by_value = _labelled(table, suggesters[option], Typed(text, who))
     return _fitting(label_by_value, text)[:MAX_SUGGESTIONS]
 

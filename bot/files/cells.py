@@ -112,12 +112,11 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
     entry_name = column.use if is_game_score else name_in(column.title)
     parsed = parse_cell(cell, column.title, entry_name)
     kind = _kind_in(column, parsed, game)
-    suits_the_score = game.named_kind(parsed) is not None  # as `Speed 12` does, but not `Speed 12%`
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
         entries.add_lines(
             [line._replace(kind_by_heading=kind) for line in split_into_lines(cell, Heading.GEAR)]
         )
-    elif is_game_score and parsed.unit == "%" and not suits_the_score:
+    elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):  # `Speed 12%`
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%

@@ -25,11 +25,8 @@ class DiceRecord:
 
     def __call__(self, sides: int) -> int:
         """Returns the face of a matching die from an undone try, or else rolls a new one."""
-        matches = [
-            die for die in self.earlier if die.purpose == self.purpose and die.sides == sides
-        ]
-        if matches:
-            die = matches[0]
+        matches = (d for d in self.earlier if d.purpose == self.purpose and d.sides == sides)
+        if die := next(matches, None):
             self.earlier.remove(die)
             self.reused.append(die)
         else:
