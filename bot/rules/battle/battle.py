@@ -73,7 +73,7 @@ class Battle:
 
     @property
     def foes_are_down(self) -> bool:
-        foes = [c.id for c in self.combatants if c.foe]
+        foes = self.fight.foe_ids if self.fight else []
         return bool(foes) and all(self.sheets[foe].down for foe in foes)
 
 
@@ -175,7 +175,8 @@ class BattleDraft:
         sheet, fight = self.sheets[who], self.fight
         if sheet.dead:
             raise Refusal("The dead cannot act. Make another character with `/character new`.")
-        if not sheet.can_act:
+        can_act = sheet.can_act
+        if not can_act:
             why = Irregularity.DOWN if sheet.down else Irregularity.SKIPPED
             self.events.append(Irregular(who, why))
         if fight is None:
@@ -189,7 +190,7 @@ class BattleDraft:
             raise StillCasting(combatant.casting.power)
         elif who in fight.acted:
             self.events.append(Irregular(who, Irregularity.AGAIN))
-        elif sheet.can_act and not self._has_the_turn(fight, who):
+        elif can_act and not self._has_the_turn(fight, who):
             self.events.append(Irregular(who, Irregularity.OUT_OF_TURN))
         self.fight = fight.after_action(who)
 
