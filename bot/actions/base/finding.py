@@ -71,6 +71,12 @@ def known_characters(table: Table, *, in_play: bool = False) -> list[Listing]:
     return listings if table.is_gm else [c for c in listings if not is_unmet(table, c)]
 
 
+def playing_here(table: Table, game: str) -> list[Listing]:
+    """Returns that game's characters at this table whom the caller could name as a target."""
+    listings = known_characters(table, in_play=True)
+    return [c for c in listings if is_here(table, c) and c.game == game]
+
+
 def find_among(
     table: Table, typed: str, listings: Sequence[Listing], option: str, to_make: Sequence[str] = ()
 ) -> Character:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import ids_by_name, known_characters
+from bot.actions.base.finding import ids_by_name, playing_here
 from bot.actions.base.groups import find_several
-from bot.actions.base.presence import is_fighting, is_here, without_the_absent
+from bot.actions.base.presence import is_fighting, without_the_absent
 from bot.actions.base.table import Table
 from bot.cards.card import Button, Card
 from bot.cards.effects import effect_lines
@@ -261,11 +261,7 @@ def reached_by_power(
         return still_there
     if targets:
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
-    here = [
-        c
-        for c in known_characters(table, in_play=True)
-        if is_here(table, c) and c.game == "lejendary"
-    ]
+    here = playing_here(table, "lejendary")
     fighting = [c for c in here if is_fighting(table, c)]
     an_npc_is_fighting = any(not c.owner for c in fighting)
     sides = ["party", "foes"] if an_npc_is_fighting else ["party"]

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import id_list, ids_by_name, known_characters
+from bot.actions.base.finding import id_list, ids_by_name, playing_here
 from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
-    is_here,
     require_game,
     require_living,
     without_the_absent,
@@ -51,11 +50,7 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
 
 def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
     """Returns the question for a harmful thing that was given no target."""
-    here = [
-        c
-        for c in known_characters(table, in_play=True)
-        if is_here(table, c) and c.game == user.game
-    ]
+    here = playing_here(table, user.game)
     npcs = [c for c in here if c.npc and not c.dead]
     players = [c for c in here if not c.npc and not c.dead]
     opponents_first = players + npcs if user.npc else npcs + players
