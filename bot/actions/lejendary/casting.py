@@ -39,8 +39,6 @@ from bot.rules.lejendary.powers import Power
 from bot.rules.outcomes import Does, Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal
 
-_NOT_UNDER_WAY = "That casting is not under way any more. Nothing changed."
-
 
 @action("powers.cast")
 def cast(
@@ -191,12 +189,16 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     return Done(card, outcome.log_events, notices=more)
 
 
-def _under_way(fight: Fight | None, caster: str) -> tuple[Fight, Casting]:
-    """Returns the fight and the casting of the character whose id is `caster`, or refuses."""
+def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
+    """Returns the fight and the casting of the character whose id is `caster`, or refuses.
+
+    A button gives the `last_count` of its own casting, so that it cannot reach a newer one.
+    """
     combatant = fight.get(caster) if fight else None
-    if not (fight and combatant and combatant.casting):
-        raise Refusal(_NOT_UNDER_WAY)
-    return fight, combatant.casting
+    begun = combatant.casting if combatant else None
+    if fight and begun and last_count in (None, begun.last_count):
+        return fight, begun
+    raise Refusal("That casting is not under way any more. Nothing changed.")
 
 
 @action("powers.interrupt")
@@ -207,9 +209,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     """
     table.require_gm("rule on an interruption")
     terms = table.claim(offer, Interruption)
-    fight, begun = _under_way(table.fight, terms.caster)
-    if begun.last_count != terms.last_count:
-        raise Refusal(_NOT_UNDER_WAY)
+    fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
     if fight.id != terms.fight:
         raise Refusal(STALE)
     caster = table.character(terms.caster)
@@ -245,16 +245,13 @@ def cancel(table: Table, who: str | None) -> Done:
 
 @action("powers.cancel_pressed")
 def cancel_pressed(table: Table, caster: str, last_count: int) -> Done:
-    """Handles Cancel casting. Its `last_count` keeps an old button off a newer casting."""
+    """Handles **Cancel casting**."""
     character = table.character(caster)
     table.require_control(character)
-    _, begun = _under_way(table.fight, caster)
-    if begun.last_count != last_count:
-        raise Refusal(_NOT_UNDER_WAY)
-    return _cancel(table, character)
+    return _cancel(table, character, last_count)
 
 
-def _cancel(table: Table, caster: Character) -> Done:
-    fight, _ = _under_way(table.fight, caster.id)
+def _cancel(table: Table, caster: Character, last_count: int | None = None) -> Done:
+    fight, _ = _under_way(table.fight, caster.id, last_count)
     text, log_events = _stop_casting(table, fight, caster, Stop.CANCELLED)
     return Done(Card("", text), log_events)
