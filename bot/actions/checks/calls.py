@@ -123,8 +123,9 @@ def _in_secret(
     """
     without_score = [c for c in characters if not _has_score(c, terms.score)]
     if without_score and stand_in is None:
-        question = _ask_instead(without_score, terms.score)
-        raise Ask(str(question), "instead", {"Leave them out": ""} | question.answers)
+        choices = {name: name for name in _stand_ins(without_score[0].sheet, terms.score)}
+        question = _which_score_instead(without_score, terms.score)
+        raise Ask(question, "instead", {"Leave them out": ""} | choices)
 
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
@@ -219,9 +220,9 @@ def roll_for(
     whose, _, stand_in = (score or "").partition(" ")
     answers, unable = _answers_of(_yet_to_roll(table, terms, rest), terms, {whose: stand_in})
     if not answers:
-        ask = _ask_instead(unable[:1], terms.score)
-        choices = {label: f"{unable[0].id} {choice}" for label, choice in ask.answers.items()}
-        raise Ask(str(ask), "score", choices)
+        first = unable[0]
+        choices = {name: f"{first.id} {name}" for name in _stand_ins(first.sheet, terms.score)}
+        raise Ask(_which_score_instead([first], terms.score), "score", choices)
 
     events = []
     for character, answer in answers:
@@ -270,12 +271,11 @@ def _yet_to_roll(table: Table, terms: Call, rest: bool) -> list[Character]:
     return waiting
 
 
-def _ask_instead(without: Sequence[Character], score: str) -> Ask:
+def _which_score_instead(without: Sequence[Character], score: str) -> str:
     """Returns the question of which score to roll for those `without` the called `score`."""
-    choices = _stand_ins(without[0].sheet, score)
     names = listed([c.name for c in without], most=4)
     have = "have" if len(without) > 1 else "has"
-    return Ask(f"{names} {have} no {score}. Which score does the GM allow?", "score", choices)
+    return f"{names} {have} no {score}. Which score does the GM allow?"
 
 
 def _stand_ins(sheet: Sheet, score: str) -> list[str]:
