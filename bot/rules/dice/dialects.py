@@ -13,14 +13,14 @@ _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
 """A function from a foreign phrase and the roll before it to the rolls that it could mean."""
 
 _TERM = re.compile(DICE, re.IGNORECASE)
-_CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
+_SCORE_OF_A_CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
 _SIGNED_DIE = re.compile(r"\s*([-+])(d(?:20|100|%)(?![0-9]).*)", re.IGNORECASE | re.DOTALL)
 _MAX_SPELLINGS = 4
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _COUNT = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})"
 _END = r"(?:highest|lowest|high|low|best|worst|top|bottom)"
 _CODE = r"(?:[kdp][hl]|r[ore]|ir|ie|min?|max?|[ce][sf]|[ekrtf])[<>=]*[0-9]+"
-_CODES = {"min": "mi", "max": "ma", "ie": "!>=", "ir": "rr", "b": "kh", "w": "kl"}
+_OUR_CODE_BY_THEIRS = {"min": "mi", "max": "ma", "ie": "!>=", "ir": "rr", "b": "kh", "w": "kl"}
 
 
 def _number(typed: str | None) -> str:
@@ -35,7 +35,7 @@ def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
     return [roll[: term.end()] + modifier + roll[term.end() :] for modifier in modifiers]
 
 
-def _one_by_one(roll: str, test: str) -> list[str]:
+def _testing_each_die(roll: str, test: str) -> list[str]:
     """Spells a test of each die in a pool: `5d10` with `>=7` is `5#d10>=7`."""
     pool = _TERM.fullmatch(roll.strip("() "))
     if not pool or not pool["count"] or pool["modifiers"]:
@@ -43,7 +43,7 @@ def _one_by_one(roll: str, test: str) -> list[str]:
     return [f"{pool['count']}#d{pool['sides']}{test}"]
 
 
-def _twice(roll: str, *, better: bool) -> list[str]:
+def _rolled_twice(roll: str, *, better: bool) -> list[str]:
     """Spells advantage (`better`) or disadvantage: `d20` becomes `2d20kh1` or `2d20kl1`."""
     die = _TERM.search(roll)
     if not die or die["count"] not in ("", "1"):
@@ -56,7 +56,7 @@ def _twice(roll: str, *, better: bool) -> list[str]:
 
 
 def _respell_advantage(said: re.Match[str], roll: str) -> list[str]:
-    return _twice(roll, better="dis" not in said[0].lower())
+    return _rolled_twice(roll, better="dis" not in said[0].lower())
 
 
 def _respell_target(said: re.Match[str], roll: str) -> list[str]:
@@ -93,20 +93,21 @@ def _respell_reroll(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _respell_codes(said: re.Match[str], roll: str) -> list[str]:
-    """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`.
+    """Returns the `roll` with other bots' short modifiers, such as `min2`, in our notation.
 
-    A code may have two readings: `4d6` with `r1 min2` gives `4d6ro1mi2` and `4d6rr1mi2`.
+    `said` is the regex match of those modifiers. One may have two meanings, so `4d6` with
+    `r1 min2` gives both `4d6ro1mi2` and `4d6rr1mi2`.
     """
     spellings = [""]
     for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
         if code == "cs":  # count successes
-            return _one_by_one(roll, faces)
+            return _testing_each_die(roll, faces)
         if code == "t":  # a target for each die
-            return _one_by_one(roll, f">={faces}")
+            return _testing_each_die(roll, f">={faces}")
         if code in ("r", "re"):  # a reroll could be once, or until it changes
             modifiers = [f"ro{faces}", f"rr{faces}"]
         else:
-            modifiers = [_CODES.get(code, code) + faces]
+            modifiers = [_OUR_CODE_BY_THEIRS.get(code, code) + faces]
         spellings = [so_far + modifier for so_far in spellings for modifier in modifiers]
         spellings = spellings[:_MAX_SPELLINGS]
     return _on_the_dice(roll, *spellings)
@@ -126,7 +127,7 @@ def _respell_arithmetic(said: re.Match[str], roll: str) -> list[str]:
 
 def _respell_difficulty(said: re.Match[str], roll: str) -> list[str]:
     """Returns the `roll` with a word such as `hard` right after its score, if it has a score."""
-    check = _CHECK.search(roll)
+    check = _SCORE_OF_A_CHECK.search(roll)
     if not check:
         return []
     up_to_the_score, difficulty = roll[: check.end()], said[0]
@@ -161,7 +162,9 @@ _PHRASES: list[tuple[str, _Speller]] = [
     ),  # such as `km1`
     (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _respell_arithmetic),
 ]
-_FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES]
+_PHRASES_AND_SPELLERS = [
+    (re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES
+]
 
 
 def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
@@ -169,10 +172,12 @@ def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
 
     `4d6` with `drop lowest for Str` gives `("drop lowest", ["4d6dl1 for Str"])`.
     """
-    phrases = _FOREIGN
-    if _CHECK.search(roll):  # only a check, such as `d100 55%`, takes a difficulty such as `hard`
+    phrases = _PHRASES_AND_SPELLERS
+    if _SCORE_OF_A_CHECK.search(
+        roll
+    ):  # only a check, such as `d100 55%`, takes a difficulty such as `hard`
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _respell_difficulty)]
-    for phrase, speller in phrases:
+    for phrase, speller in phrases:  # a regex, and the function that rewrites what it matches
         if said := phrase.search(words):
             before, after = words[: said.start()], words[said.end() :]
             other_words = " ".join(f"{before} {after}".split()).strip(",()")
@@ -194,25 +199,30 @@ def respellings(text: str) -> list[str]:
     return [ours.strip()] if ours != text and _TERM.match(ours.strip()) else []
 
 
-def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
-    """Returns why a valid roll may mean something else to other bots, and its respellings.
+def meaning_to_other_bots(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
+    """If a valid roll means something else to other bots, returns a warning and clearer spellings.
 
-    The three cases are `+d20` for advantage, `d00+d10` for a d100, and `5d10>=3` to test each die.
+    `spec` is what `text` was parsed as.
     """
+    # `+d20` may mean advantage.
     if signed := _SIGNED_DIE.match(text):
         sign, roll = signed.groups()
         as_arithmetic = roll if sign == "+" else f"-1{roll}"  # `d20` or `-1d20`
         why = "To some bots a sign before the die means to roll it twice."
-        return why, [as_arithmetic, *_twice(roll, better=sign == "+")]
+        return why, [as_arithmetic, *_rolled_twice(roll, better=sign == "+")]
+
+    # `d00+d10` may mean the two dice that make one d100.
     tens_and_units = r"(?i)\b1?d(?:00|%)\s*\+\s*1?d10\b|\b1?d10\s*\+\s*1?d(?:00\b|%)"
     if len(spec.dice) > 1 and re.search(tens_and_units, text):
         why = "Here `d00` and `d%` are already the whole roll, from 1 to 100."
-        return why, [re.sub(tens_and_units, ours, text) for ours in ("d100", "d100+d10")]
+        return why, [re.sub(tens_and_units, meant, text) for meant in ("d100", "d100+d10")]
+
+    # `5d10>=3` may mean to test each die.
     dice, test = spec.expression, spec.comparison
     if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
         tested = f"{test.sign}{test.target}" + (f" # {spec.comment}" if spec.comment else "")
         why = "I compare the total, not each die, so this would always give the same result."
-        return why, _one_by_one(roll=dice.notation, test=tested)
+        return why, _testing_each_die(roll=dice.notation, test=tested)
     return None
 
 

@@ -39,9 +39,9 @@ from bot.rules.refusal import Misspelled, Refusal, at_most
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
-_SPELLINGS = dict.fromkeys("xX×", "*") | {"÷": "/"}
+_OPERATOR_BY_ALIAS = dict.fromkeys("xX×", "*") | {"÷": "/"}
 _SIGNS = r"(?P<signs>[-+\s]*+)"
-_STEP = r"[-+]\s*[0-9]+"
+_SIGNED_NUMBER = r"[-+]\s*[0-9]+"
 _LABEL = r"(?:\s*\[(?P<label>[^\[\]]*)\])?"
 
 
@@ -61,7 +61,7 @@ def _with_sign_and_label(node: Node, signs: str, label: str | None) -> Node:
     """Wraps the node in the label after it and the signs before it, as in `-1d4[cold]`."""
     if label and label.strip():
         node = Labelled(node, " ".join(label.split()))
-    return Negative(node) if signs.count("-") % 2 else node
+    return Negative(node) if signs.count("-") % 2 else node  # two minuses cancel
 
 
 def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
@@ -93,13 +93,14 @@ def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
 def _by_precedence(first: Node, *rest: Any) -> Node:
     """Builds a tree in which `*` and `/` bind before `+` and `-`.
 
-    `rest` alternates an operator's regex match and the operand after it.
+    For `1 + 2 * 3`, `first` is 1, and `rest` is the regex match of `+`, 2, the match of `*`, and 3.
+    The addends are then 1 and `2 * 3`.
     """
     addends, signs_between = [first], []
     for operator, operand in zip(rest[::2], rest[1::2], strict=True):
-        sign = _SPELLINGS.get(operator["sign"], operator["sign"])
+        sign = _OPERATOR_BY_ALIAS.get(operator["sign"], operator["sign"])
         if sign in "*/":
-            addends[-1] = _followed_by(addends[-1], sign, operand)
+            addends[-1] = _chained(addends[-1], sign, operand)
         else:
             signs_between.append(sign)
             addends.append(operand)
@@ -108,7 +109,8 @@ def _by_precedence(first: Node, *rest: Any) -> Node:
     return Chain(addends[0], tuple(zip(signs_between, addends[1:], strict=True)))
 
 
-def _followed_by(node: Node, sign: str, operand: Node) -> Chain:
+def _chained(node: Node, sign: str, operand: Node) -> Chain:
+    """Adds one more operation to the end of `node`: `2 * 3`, `/` and 4 give `2 * 3 / 4`."""
     if isinstance(node, Chain):
         return Chain(node.first, (*node.rest, (sign, operand)))
     return Chain(node, ((sign, operand),))
@@ -130,8 +132,8 @@ _RANGE = _regex(
 ).add_parse_action(_range)
 _HEAD = _regex(
     r"\s*(?:(?P<repeats>[0-9]+)(?:\s*#(?=[-\s(]*[0-9]*d[0-9%]|\s*[(0-9])|\s+(?=[0-9]+d[0-9%]|\())"
-    r"|(?=(?P<times>[0-9]+)\s*[x×]\s*(?P<dice>[0-9]*d[0-9%]+))"
-    r"|(?=(?P<apart>[0-9]+)\s+(?P<die>d[0-9%]+)))?"
+    r"|(?=(?P<before_x>[0-9]+)\s*[x×]\s*(?P<after_x>[0-9]*d[0-9%]+))"
+    r"|(?=(?P<before_space>[0-9]+)\s+(?P<after_space>d[0-9%]+)))?"
 )
 _TAIL = _regex(
     r"(?:\s*(?P<sign>[<>=]=?|[≤≥])\s*(?P<target>-?[0-9]+)(?:\s*%)?"
@@ -144,14 +146,14 @@ _WITH_DICE = (_HEAD + _expression(_TERM) + _TAIL).parse_with_tabs()
 _WITH_RANGES = (_HEAD + _expression(_RANGE | _TERM) + _TAIL).parse_with_tabs()
 
 
-def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
+def _roll_spec(typed: str, *, always_ranges: bool) -> tuple[RollSpec, int]:
     """Returns the first roll in `typed`, and the length of its text.
 
-    `4-20` is a range in a roll that has no `d` dice, and in any roll if `ranges` is set.
+    `4-20` alone is a range. In `1d6+4-20` it is a subtraction, unless `always_ranges` is set.
     """
-    if not ranges:
+    if not always_ranges:
         spec, length = _first_roll(typed, _WITH_DICE)
-        if spec.dice:
+        if spec.dice:  # it has a `d`, so it is not read again for ranges
             return spec, length
     return _first_roll(typed, _WITH_RANGES)
 
@@ -165,7 +167,7 @@ def _first_roll(typed: str, grammar: pp.ParserElement) -> tuple[RollSpec, int]:
     looks_like_a_number_and_words = isinstance(expression[0], int) and tail["words"]
     if looks_like_a_number_and_words and dialects.respellings(text):
         raise pp.ParseException(text)  # it is another bot's dice, such as `4dF`
-    comment_text = _comment_in(typed, text, tail)
+    comment_text = _checked_comment(typed, text, tail)
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
         _require_no_percentage(typed, tail)
@@ -174,20 +176,23 @@ def _first_roll(typed: str, grammar: pp.ParserElement) -> tuple[RollSpec, int]:
 
 
 def _require_a_clear_count(text: str, head: re.Match[str]) -> None:
-    """Refuses a leading number that may or may not repeat the roll. `head` matched `_HEAD`."""
-    if count := head["times"]:  # as in `3x1d6`
-        rest = text[head.start("dice") :]
-        raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
-    if count := head["apart"]:  # as in `3 d6`
-        rest = text[head.start("die") :]
-        raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
+    """Refuses `3x1d6` and `3 d6`, where the 3 may or may not mean three separate rolls.
+
+    `head` is the regex match of the start of `text`.
+    """
+    if count := head["before_x"]:  # as in `3x1d6`
+        dice = text[head.start("after_x") :]
+        raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{dice}", f"{count}*{dice}"])
+    if count := head["before_space"]:  # as in `3 d6`
+        dice = text[head.start("after_space") :]
+        raise Misspelled("Add them up, or roll them apart?", [count + dice, f"{count}#{dice}"])
 
 
-def _comment_in(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
-    """Returns the comment of a roll such as `d20 to hit # orc`. Refuses what may be notation.
+def _checked_comment(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
+    """Returns the comment of `d20 to hit # orc`. Refuses words that may be mistyped notation.
 
-    There, `tail["words"]` is `to hit` and `tail["marked"]` is `# orc`. `tail` was matched in
-    `normalized_text`, whose characters line up one for one with those of `typed`.
+    `tail` is the regex match of what follows the dice: `words` is `to hit`, and `marked` is
+    `# orc`. It was matched in `normalized_text`, which has the same indexes as `typed`.
     """
     if not (tail["words"] or tail["marked"]):
         return ""
@@ -203,11 +208,14 @@ def _comment_in(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
 
 
 def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
-    """Refuses a modifier such as `+10%` on a d25 check. `tail` is the match after the dice."""
-    percentage = re.search(rf"({_STEP})\s*%", tail["modifiers"] or "")
+    """Refuses `d25 (15)+10%`, and suggests it with plain numbers in place of the `+10%`.
+
+    `tail` is the regex match of what follows the dice. Here, its `modifiers` group is `+10%`.
+    """
+    percentage = re.search(rf"({_SIGNED_NUMBER})\s*%", tail["modifiers"] or "")
     if not percentage:
         return
-    offset = tail.start("modifiers")
+    offset = tail.start("modifiers")  # to turn indexes in the modifiers into indexes in `typed`
     before, after = typed[: offset + percentage.start()], typed[offset + percentage.end() :]
     percent = int("".join(percentage[1].split()))
     spellings = (f"{before}{mod:+}{after}" for mod in on_the_action_die(percent).values())
@@ -234,14 +242,14 @@ def _comparison(tail: re.Match[str], node: Node) -> Comparison | None:
         return None
     if tail["difficulty"]:  # as in `(15) hard`
         return _check_at_difficulty(int(score), difficulty_named(tail["difficulty"]), node)
-    steps = re.findall(_STEP, tail["modifiers"] or "")  # as in `40% -15 +5`
-    return _check(int(score), [int("".join(step.split())) for step in steps])
+    steps = re.findall(_SIGNED_NUMBER, tail["modifiers"] or "")  # as in `40% -15 +5`
+    return _check_with_modifiers(int(score), [int("".join(step.split())) for step in steps])
 
 
-def _check(score: int, modifiers: list[int]) -> Comparison:
+def _check_with_modifiers(score: int, modifiers: list[int]) -> Comparison:
     """Returns the check of a score plus its modifiers, with its working, such as `40 - 15`."""
-    sums = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)}" for amount in modifiers)
-    working = f"{score}{sums}" if modifiers else ""
+    signed = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)}" for amount in modifiers)
+    working = f"{score}{signed}" if modifiers else ""
     return Comparison("<=", score + sum(modifiers), is_check=True, working=working)
 
 
@@ -250,14 +258,14 @@ def _check_at_difficulty(score: int, name: str, node: Node) -> Comparison:
     modifier_by_sides = DIFFICULTIES[name]
     if not (isinstance(node, Dice) and node.sides in modifier_by_sides):
         raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
-    check = _check(score, [modifier_by_sides[node.sides]])
+    check = _check_with_modifiers(score, [modifier_by_sides[node.sides]])
     return check._replace(working=f"{check.working}, {name}")
 
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> tuple[RollSpec, ...]:
     """Returns the roll specs in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
-    specs = _read(text, as_roll=True)
+    specs = _parse_line(text, refuse_ambiguous=True)
     for spec in specs:
         if not spec.dice:
             raise Refusal("A roll needs dice, as in `d100`, `3d4+2` or `4-20`.")
@@ -269,43 +277,47 @@ def parse_amount(text: str, *, ranges: bool = False) -> RollSpec:
 
     With `ranges`, the `4-20` in `1d6+4-20` is a range too, and not a subtraction.
     """
-    spec, *others = _read(text, ranges=ranges)
+    spec, *others = _parse_line(text, ranges=ranges)
     if others or spec.repeats > 1 or spec.comparison:
         raise NotOneAmount("Give one amount, as in `5`, `1d6+2` or `4-20`.")
     return spec
 
 
-def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[RollSpec, ...]:
+def _parse_line(
+    line: str, *, refuse_ambiguous: bool = False, ranges: bool = False
+) -> tuple[RollSpec, ...]:
     """Parses a line of rolls that are separated by `;`.
 
-    With `as_roll`, it questions notation that means something else to other dice bots. With
-    `ranges`, `4-20` is a range even beside dice.
+    With `refuse_ambiguous`, it refuses a roll that means something else to other bots, as `+d20`
+    does. With `ranges`, the `4-20` of `1d6+4-20` is a range, and not a subtraction.
     """
     text = normalized(at_most("A roll", line, MAX_LENGTH))  # it lines up with `line`, one for one
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
     specs: list[RollSpec] = []
-    at = 0
+    at = 0  # where the next roll starts
     try:
         while at < len(line) or not specs:
-            spec, length = _roll_spec(line[at:], ranges=ranges)
-            if as_roll:
-                _require_no_false_friend(text[at : at + length], spec, after=line[at + length :])
+            spec, length = _roll_spec(line[at:], always_ranges=ranges)
+            if refuse_ambiguous:
+                _require_same_meaning_to_other_bots(
+                    text[at : at + length], spec, after=line[at + length :]
+                )
             specs.append(spec)
             at += length
-    except Misspelled as misspelled:
+    except Misspelled as misspelled:  # each suggestion keeps the rolls before the faulty one
         raise Misspelled(
             misspelled.why, _as_whole_lines(misspelled.spellings, before=line[:at])
         ) from None
     except pp.ParseException:
         raise _unreadable(line, at) from None
-    _require_few_enough(specs)
+    _require_within_limits(specs)
     return tuple(specs)
 
 
-def _require_no_false_friend(text: str, spec: RollSpec, after: str) -> None:
+def _require_same_meaning_to_other_bots(text: str, spec: RollSpec, after: str) -> None:
     """Refuses a roll that means something else to other bots. `after` is the rest of its line."""
-    if doubt := dialects.false_friend(text, spec):
+    if doubt := dialects.meaning_to_other_bots(text, spec):
         why, respelled = doubt
         spellings = [spelling.rstrip("; ") for spelling in respelled]
         raise Misspelled(why, _as_whole_lines(spellings, after=after))
@@ -322,7 +334,8 @@ def _unreadable(line: str, at: int) -> Refusal:
     )
 
 
-def _require_few_enough(specs: Iterable[RollSpec]) -> None:
+def _require_within_limits(specs: Iterable[RollSpec]) -> None:
+    """Refuses a line with too many rolls or dice. `3#2d6` counts as 3 rolls and 6 dice."""
     rolls = dice = 0
     for spec in specs:
         rolls += spec.repeats

@@ -61,8 +61,9 @@ def with_addition(name: str, notation: str, addition: str) -> str:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return notation
-    if macro.comparison and macro.comparison.is_check and addition.strip():  # it moves the target
-        check = _check_with_added_target(macro, macro.comparison.target, addition)
+    # For a check such as `d25 (15)`, the `+2` is added to the target, and not to the dice.
+    if macro.comparison and macro.comparison.is_check and addition.strip():
+        check = _check_with_addition(macro, macro.comparison.target, addition)
         return _with_a_comment(check, macro.comment or name)
     # `4-20` is a range by itself, but a subtraction in `4-20 + d6`, so there it becomes a die.
     macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.notation
@@ -70,17 +71,19 @@ def with_addition(name: str, notation: str, addition: str) -> str:
     try:
         roll = _with_macros_repeats_and_test(text, macro)
     except Misspelled as misspelled:
-        raise Misspelled(misspelled.why, islice(_spellings(text, macro), _MAX_SPELLINGS)) from None
+        raise Misspelled(
+            misspelled.why, islice(_corrected_rolls(text, macro), _MAX_SPELLINGS)
+        ) from None
     return _with_a_comment(roll, macro.comment or name)
 
 
-def _check_with_added_target(macro: RollSpec, target: int, addition: str) -> str:
-    """Writes a check such as `d25 (15)+2`, whose `addition` of `+2` raises the target of 15."""
+def _check_with_addition(macro: RollSpec, target: int, addition: str) -> str:
+    """Writes the macro's check with the `addition` after its target, as in `1d25 (15)+2`."""
     # `(-3)` does not parse, so a target of -3 is written `(0)-3`.
     score = f"({target})" if target >= 0 else f"(0){target}"
-    # A difficulty in words, such as `Hard`, cannot follow that `-3`.
     before_the_comment, _, _ = addition.partition("#")
     if target < 0 and re.search(DIFFICULTY, before_the_comment, re.IGNORECASE):
+        # `(0)-3 Hard` does not parse as a difficulty, but `(0)-3 -5` does the same job.
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     return _repeated(f"{macro.notation} {score}{addition}", macro.repeats)
 
@@ -98,13 +101,16 @@ def _with_macros_repeats_and_test(text: str, macro: RollSpec) -> str:
     return f"{completed} # {roll.comment}" if roll.comment else completed
 
 
-def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
-    """Yields the rolls to suggest for `text`, correcting each misspelling in it in turn."""
+def _corrected_rolls(text: str, macro: RollSpec) -> Iterator[str]:
+    """Yields the valid rolls that `text` may mean, with the macro's repeats and comparison.
+
+    A refusal corrects only one misspelling, so each of its suggestions is tried again for more.
+    """
     try:
         yield _with_macros_repeats_and_test(text, macro)
     except Misspelled as misspelled:
         for spelling in misspelled.spellings:
-            yield from _spellings(spelling, macro)
+            yield from _corrected_rolls(spelling, macro)
     except Refusal:
         return  # a spelling that cannot be rolled, such as `d6!!`, is not offered
 
