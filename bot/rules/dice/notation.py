@@ -43,10 +43,9 @@ def die_of_range(low: int, high: int) -> tuple[int, int]:
 
 
 def with_even_odds(typed: str) -> str:
-    """Rewrites a range that ends in 20 as a die whose values are equally likely: `4-20` as `d17+3`.
+    """Rewrites a range that ends in 20 so that its values are equally likely: `4-20` as `(d17+3)`.
 
-    Such a range is otherwise rolled as Lejendary's harm is, on a d20 whose low faces all count as
-    4.
+    Otherwise `4-20` is rolled as Lejendary's harm is: on a d20, where 1 to 3 count as 4.
     """
     up_to_20 = re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))
     if not up_to_20:
@@ -91,10 +90,14 @@ class Dice:
     offset: int = 0  # added to each face
 
     def worth(self, face: int) -> int:
+        """Returns what a rolled face adds to the total. In `1d20mi4`, a 2 is worth 4."""
         return min(max(face + self.offset, self.least), self.most)
 
     def kept(self, rolled: int) -> range:
-        """Returns which of `rolled` dice count, as indexes from the lowest: 1 to 3 for `4d6kh3`."""
+        """Returns the ranks of the dice that count, out of `rolled` dice. Rank 0 is the lowest die.
+
+        `4d6kh3` keeps ranks 1, 2 and 3.
+        """
         ranks = range(rolled)
         for keep in self.keeps:
             ranks = keep.of(ranks)
@@ -131,7 +134,11 @@ Node: TypeAlias = int | Dice | Negative | Brackets | Labelled | Chain
 def worked_out(
     node: Node, value_of: Callable[[Dice], Any], check_divisor: Callable[[Any], None]
 ) -> Any:
-    """Does the tree's arithmetic, on numbers or on distributions."""
+    """Returns the value of an expression such as `2d6 + 1`.
+
+    `value_of` gives each dice term's value: a rolled number, or a distribution when finding odds.
+    `check_divisor` is called before each division, so that it can refuse a zero.
+    """
     if isinstance(node, Dice):
         return value_of(node)
     if isinstance(node, int):
@@ -162,6 +169,7 @@ class Comparison(NamedTuple):
     working: str = ""  # as in `40 - 15`
 
     def holds(self, total: int) -> bool:
+        """Returns whether the total passes, as 30 passes `<= 45`."""
         return COMPARISONS[self.sign](total, self.target)
 
 
@@ -201,7 +209,7 @@ def as_notation(parts: Iterable[Part]) -> str:
         return with_ranges_as_dice(parts)
     texts: list[str] = []
     for text in map(_text, parts):
-        is_subtracted = texts[-1:] == [" - "]
+        is_subtracted = texts[-1:] == [" - "]  # from `texts[-2]`
         if is_subtracted and _would_make_a_range(texts[-2], text):
             texts.append(f"({text})")
         else:

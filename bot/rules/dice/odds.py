@@ -39,8 +39,8 @@ class Odds:
         return Fraction(self.totals.mean())
 
     def chance_of(self, comparison: Comparison) -> Fraction:
-        ways = sum(ways for total, ways in self.totals.items() if comparison.holds(total))
-        return Fraction(ways, self.totals.denominator())
+        passing_ways = sum(ways for total, ways in self.totals.items() if comparison.holds(total))
+        return Fraction(passing_ways, self.totals.denominator())
 
 
 def odds_of(spec: RollSpec) -> Odds:
@@ -51,12 +51,13 @@ def odds_of(spec: RollSpec) -> Odds:
 
 
 def weighted(chances: dict[int, Fraction]) -> Totals:
+    """Returns a die with these chances, as whole weights: 1/3 and 2/3 become 1 and 2."""
     scale = lcm(*(chance.denominator for chance in chances.values()))
     return icepool.Die({outcome: int(chance * scale) for outcome, chance in chances.items()})
 
 
 def _check_divisor(divisor: Totals | int) -> None:
-    if icepool.Die([divisor]).quantity(0):
+    if icepool.Die([divisor]).quantity(0):  # how many ways it has of being 0
         raise Refusal("That can divide by zero, so it has no odds.")
 
 
@@ -66,7 +67,7 @@ def _totals_of(term: Dice) -> Totals:
     A die that explodes is followed by another, until one stops. So `3d6!` always has three dice
     that stopped, which show 1 to 5, and a random number that exploded, which show 6.
     """
-    stopping: Counter[int] = Counter()  # the weight of each value
+    stopping: Counter[int] = Counter()  # maps a face's worth to how likely it is
     exploding: Counter[int] = Counter()
     for face, weight in _weights_of_faces(term).items():
         if face in term.explode:
@@ -76,12 +77,12 @@ def _totals_of(term: Dice) -> Totals:
     stopped_die: Totals = icepool.Die(stopping).simplify()
     stopped_dice = [stopped_die] * term.count
     if not exploding or not term.count:
-        return _kept(term, stopped_dice)
+        return _sum_of_kept(term, stopped_dice)
     exploded_die: Totals = icepool.Die(exploding).simplify()
-    chance = Fraction(exploding.total(), exploding.total() + stopping.total())
-    number_exploded = _explosions(term.count, chance)
-    if term.keeps:
-        return number_exploded.map(lambda n: _kept(term, stopped_dice + [exploded_die] * n))
+    chance_to_explode = Fraction(exploding.total(), exploding.total() + stopping.total())
+    number_exploded = _explosions(term.count, chance_to_explode)
+    if term.keeps:  # as in `3d6!kh2`, so each possible number of explosions is worked out apart
+        return number_exploded.map(lambda n: _sum_of_kept(term, stopped_dice + [exploded_die] * n))
     # In icepool, `n @ die` is the sum of `n` such dice.
     totals: Totals = term.count @ stopped_die + number_exploded @ exploded_die
     return totals
@@ -119,7 +120,7 @@ def _explosions(count: int, chance: Fraction) -> Totals:
     raise Refusal(f"That can explode past the limit of {MAX_DICE:,} dice, so it has no odds.")
 
 
-def _kept(term: Dice, pool: list[Totals]) -> Totals:
+def _sum_of_kept(term: Dice, pool: list[Totals]) -> Totals:
     """Returns the distribution of the sum of the dice in `pool` that the term keeps."""
     kept_ranks = term.kept(len(pool))  # for `4d6kh3`, 1 to 3, where 0 is the lowest die
     if not kept_ranks:

@@ -35,12 +35,12 @@ class DiceRecord:
         return die.face
 
     def reuse(self, dice: Iterable[RolledDie]) -> None:
-        """Has these dice, from an undone try, come up again if they are asked for."""
+        """Stores the dice of an undone action, so that its redo gets the same faces."""
         self.earlier.extend(dice)
 
     @property
     def dice(self) -> tuple[RolledDie, ...]:
-        """Returns every die that it knows of, so that one unused now is kept for a later try."""
+        """Returns the dice of this try, then those of undone tries that it has not reused."""
         return (*self.rolled, *self.earlier)
 
 

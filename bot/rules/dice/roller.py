@@ -61,22 +61,22 @@ class _Roller:
         self.drawn = 0
 
     def result(self, spec: RollSpec) -> RollResult:
-        self.dice_by_term: list[RolledDice] = []  # filled by `_term`
-        total = worked_out(spec.expression, self._term, _check_divisor)
+        self.dice_by_term: list[RolledDice] = []  # filled by `_roll_term`
+        total = worked_out(spec.expression, self._roll_term, _check_divisor)
         if abs(total) > MAX_TOTAL:
             raise Refusal(f"That total is too large: the limit is {MAX_TOTAL:,}.")
         return RollResult(spec, self.dice_by_term, total)
 
-    def _term(self, dice: Dice) -> int:
-        return self._plain(dice) if dice.plain else self._modified(dice)
+    def _roll_term(self, dice: Dice) -> int:
+        return self._roll_plain(dice) if dice.plain else self._roll_with_modifiers(dice)
 
-    def _plain(self, dice: Dice) -> int:
+    def _roll_plain(self, dice: Dice) -> int:
         self._count_toward_dice_limit(dice.count)
         faces = [self.roll(dice.sides) for _ in range(dice.count)]
         self.dice_by_term.append(faces)
         return sum(faces)
 
-    def _modified(self, dice: Dice) -> int:
+    def _roll_with_modifiers(self, dice: Dice) -> int:
         """Rolls a term with rerolls, explosions or keeps. Records each die, and returns the sum."""
         rolled_dice: list[Die] = []
         standing: list[Die] = []  # those that were not rerolled

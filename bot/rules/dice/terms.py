@@ -28,16 +28,16 @@ _DICE_FIELD_BY_CODE = {
 }
 
 
-def dice_term(count: str, sides: str, modifiers: str) -> Dice:
+def dice_term(typed_count: str, typed_sides: str, modifiers: str) -> Dice:
     """Builds a term from its typed parts: `4`, `6` and `kh3` for `4d6kh3`."""
-    number = int(count or 1)
-    faces = 100 if sides in ("%", "00") else int(sides)
-    if number > MAX_DICE:
+    count = int(typed_count or 1)
+    sides = 100 if typed_sides in ("%", "00") else int(typed_sides)
+    if count > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
-    _check_sides(faces)
+    _check_sides(sides)
     if not modifiers:
-        return Dice(number, faces, f"{number}d{faces}")
-    dice = _modified(number, faces, modifiers.lower())
+        return Dice(count, sides, f"{count}d{sides}")
+    dice = _term_with_modifiers(count, sides, modifiers.lower())
     if _never_ends(dice):
         raise Refusal(
             f"{quote(dice.notation)} would never end, since every face is rolled again. "
@@ -47,6 +47,7 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
 
 
 def range_term(low: int, high: int) -> Dice:
+    """Builds the term for a range such as `4-20`, which is rolled as one die."""
     if not low:
         raise Refusal(f"A range starts at 1 or more. From 0, write `d{high + 1}-1`.")
     _check_sides(high)
@@ -59,8 +60,8 @@ def _check_sides(sides: int) -> None:
         raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in `1d6`.")
 
 
-def _modified(count: int, sides: int, modifiers: str) -> Dice:
-    """Builds a term from lower-case `modifiers`, such as `ro<3kh3`.
+def _term_with_modifiers(count: int, sides: int, modifiers: str) -> Dice:
+    """Builds a term from lower-case `modifiers`: `k3ro<3` on 4d6 gives the term `4d6ro<3kh3`.
 
     Each modifier is a code, a sign and digits, such as `ro`, `<` and `3`.
     """
@@ -78,6 +79,7 @@ def _modified(count: int, sides: int, modifiers: str) -> Dice:
         is_limit = code in ("mi", "ma")  # a minimum or a maximum
         dice_fields[_DICE_FIELD_BY_CODE[code]] = number if is_limit else _faces(sign, number, sides)
         notation_by_code[code] = f"{code}{sign}{digits}"
+    # The notation has one fixed order, with keeps and drops last.
     in_order = [notation_by_code[code] for code in _DICE_FIELD_BY_CODE if code in notation_by_code]
     in_order += [f"{code}{number}" for code, number in keeps]
     notation = "".join(in_order)
@@ -99,8 +101,8 @@ def _faces(sign: str, number: int, sides: int) -> range:
 
 def _never_ends(dice: Dice) -> bool:
     """Returns whether every face is rerolled or explodes, so that the die could never stop."""
-    # A die may have a million faces, so only its two ends and the faces next to each range are
-    # tried. `d100rr<10!>90` tries 1, 10, 90 and 100, and finds that 10 and 90 stop the die.
+    # A die may have a million faces, too many to try. If any face stops it, then so does one at
+    # an end of the die or just outside a range: for `d100rr<10!>90`, one of 1, 10, 90 and 100.
     faces_to_try = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):
         faces_to_try |= {faces.start - 1, faces.stop}

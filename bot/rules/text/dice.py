@@ -11,6 +11,7 @@ AMOUNT = rf"(?:{DICE}|[0-9]+)"
 
 
 def has_a_die(text: str) -> bool:
+    """Returns whether the text has a die such as `d6` in it. A range such as `4-20` is not one."""
     return bool(re.search(rf"\b{DIE}", normalized(text)))
 
 

@@ -30,8 +30,11 @@ _DICE_COUNT = re.compile(
 
 
 def parts_of(typed: str, names: Container[str]) -> list[str]:
-    """Splits a list at commas and `and`, except inside any of `names`, which are folded."""
-    tokens = SEPARATOR.split(typed.strip())  # pieces, with the separator between each two
+    """Splits a list at commas and `and`, but not inside any of `names`, which are folded.
+
+    If `salt and pepper` is in `names`, `Ann, Salt and Pepper` gives `Ann` and `Salt and Pepper`.
+    """
+    tokens = SEPARATOR.split(typed.strip())  # `Ann, Bo` gives ["Ann", ", ", "Bo"]
     if sum(1 for piece in tokens[::2] if piece) > MAX_PARTS:
         raise Refusal(f"A list can have at most {MAX_PARTS} names.")
     if fold(typed) in names:
@@ -60,6 +63,7 @@ def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
 
 
 def _joined(tokens: Sequence[str]) -> str:
+    """Joins the pieces and separators of a name, and writes each comma as `, `."""
     return re.sub(r"\s*[,，、]\s*", ", ", "".join(tokens))
 
 
@@ -94,7 +98,10 @@ def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> 
 
 
 def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
-    """Returns a routine's weapons, with `claw x2` written out as two unless it is among `names`."""
+    """Returns one weapon for each attack: `bite` and `claw x2` give `bite`, `claw` and `claw`.
+
+    A part that is among `names` is a whole name, even if it seems to have a count.
+    """
     counts = []
     for part in parts:
         if part:

@@ -24,7 +24,7 @@ _SINGULAR_ENDINGS = {
 }  # fmt: skip
 
 # Marks that phones swap in, and letters that Unicode does not take apart into letter and accent.
-_PLAIN = str.maketrans(
+_TO_PLAIN_CHARACTERS = str.maketrans(
     dict.fromkeys("’‘ʼ´`", "'")
     | dict.fromkeys("“”„", '"')
     | dict.fromkeys("–—", "-")
@@ -35,19 +35,22 @@ _PLAIN = str.maketrans(
 @lru_cache(maxsize=2048)
 def fold(name: str) -> str:
     """Returns the name for comparing: no case, accents, odd apostrophes or extra spaces."""
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
+    # NFKD splits `é` into `e` and an accent. Such accents are U+0300 to U+036F.
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_TO_PLAIN_CHARACTERS))
     kept = (c for c in letters if not ("\u0300" <= c <= "\u036f" or _invisible(c)))
     return " ".join("".join(kept).casefold().split())
 
 
 def _invisible(character: str) -> bool:
+    # These are the categories of format characters, control characters and surrogates.
     return unicodedata.category(character) in ("Cf", "Cc", "Cs") and not character.isspace()
 
 
 def tidy(name: str) -> str:
     """Returns a new name on one line, without invisible characters. Refuses an empty one."""
     name = re.sub(r"\x1b\[[0-9;]*m", "", name)  # colour codes, as in Discord's `ansi` blocks
-    kept = (c for c in name if c in "\u200c\u200d" or not _invisible(c))  # joiners shape words
+    # The two zero-width joiners stay, since they change how letters and emoji look.
+    kept = (c for c in name if c in "\u200c\u200d" or not _invisible(c))
     name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if not fold(name):
         raise Refusal("A name needs at least one letter or digit.")
@@ -64,9 +67,11 @@ def titled(name: str) -> str:
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
     """Returns the values in `folded`, which is keyed by folded name, that `typed` may mean.
 
-    The search stops at the first step that finds a name. Dire Wolf is found exactly (`dire wolf`),
-    by its start or a later word (`dir`, `wolf`), in those ways after an article (`the wolf`), and
-    last as a plural or without spaces (`dire wolves`, `direwolf`).
+    The first of these steps to find anything wins. The examples all find Dire Wolf.
+    1. The exact name: `dire wolf`.
+    2. Its start, or a later word: `dir`, `wolf`.
+    3. Steps 1 and 2 without an article: `the wolf`.
+    4. A plural, or the name without spaces: `dire wolves`, `direwolf`.
     """
     bare = fold(without_article(typed))
     for key in (fold(typed), bare):
@@ -116,6 +121,7 @@ def pick(typed: str, names: Iterable[str], option: str) -> str | None:
 
 
 def which(typed: str, names: Sequence[str] | Mapping[str, str], option: str) -> Ask:
+    """Returns the question of which name `typed` means. The answer fills the action's `option`."""
     return Ask(f"{quote(typed)} could be {listed(list(names), 'or')}. Which?", option, names)
 
 
@@ -140,7 +146,7 @@ def singular_and_plural(name: str) -> list[str]:
 
 
 def singulars(name: str) -> list[str]:
-    """Returns what a name may be the plural of, the likeliest first. Most have just one."""
+    """Returns what a name may be the plural of, likeliest first: `Wolves` gives `Wolf`, `Wolve`."""
     head, of, rest = name.partition(" of ")
     for plural, endings in _SINGULAR_ENDINGS.items():
         if suffix := re.search(f"(?i){plural}$", head):

@@ -31,11 +31,16 @@ def same_things(name: str) -> tuple[str, ...]:
 
 
 def _test_for_last_word(words_with_bars: str) -> Callable[[str], bool]:
+    """Returns a test of whether a name ends in one of the words, or its plural.
+
+    The test for `axe|bow` passes `long bow`, `axes` and `axe (magic)`, but not `bow string`.
+    """
     pattern = re.compile(rf"\b(?:{words_with_bars})(?:e?s)?(?: \(.*\))?$")
     return lambda name: bool(pattern.search(fold(name)))
 
 
 def _test_for_any_word(words_with_bars: str) -> Callable[[str], bool]:
+    """Returns a test of whether a name has one of the words, such as `axe|bow`, or its plural."""
     pattern = re.compile(rf"\b(?:{words_with_bars})(?:e?s)?\b")
     return lambda name: bool(pattern.search(fold(name)))
 
@@ -61,7 +66,8 @@ def is_plural(name: str) -> bool:
 
 def is_a_coin(name: str) -> bool:
     """Returns whether the whole name is that of a coin, such as `gp` or `gold pieces`."""
-    return any(fold(name) in coin for coin in _COINAGES) and fold(name) != "cr"  # Challenge Rating
+    # `cr` is short for credits, but in a stat block it may be a monster's Challenge Rating.
+    return any(fold(name) in spellings for spellings in _COINAGES) and fold(name) != "cr"
 
 
 def is_a_phrase(name: str) -> bool:
