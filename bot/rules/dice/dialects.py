@@ -23,8 +23,9 @@ _CODE = r"(?:[kdp][hl]|r[ore]|ir|ie|min?|max?|[ce][sf]|[ekrtf])[<>=]*[0-9]+"
 _OUR_CODE_BY_THEIRS = {"min": "mi", "max": "ma", "ie": "!>=", "ir": "rr", "b": "kh", "w": "kl"}
 
 
-def _number(typed: str | None) -> str:
-    return _NUMBERS.get(typed.lower(), typed) if typed else "1"
+def _in_digits(number: str) -> str:
+    """Gives `3` for either `three` or `3`."""
+    return _NUMBERS.get(number.lower(), number)
 
 
 def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
@@ -72,23 +73,22 @@ def _respell_target(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _respell_keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
-    """Spells `drop lowest` or `keep 3`. With no end named, low dice drop and high ones are kept."""
+    """Puts words such as `drop lowest` or `keep three` on the `roll`, as `dl1` or `kh3`."""
     words = said[0].lower()
     drops = words.startswith(("drop", "discard"))
     if re.search("high|best|top", words):
-        end = "h"
-    elif drops or re.search("low|worst|bottom", words):
-        end = "l"
-    else:
-        end = "h"
-    number = re.search(rf"\b{_COUNT}\b", words)
-    how = ("d" if drops else "k") + end
-    return _on_the_dice(roll, how + _number(number[0] if number else None))
+        code = "dh" if drops else "kh"
+    elif drops:  # a bare `drop 1` drops the lowest
+        code = "dl"
+    else:  # a bare `keep 3` keeps the highest
+        code = "kl" if re.search("low|worst|bottom", words) else "kh"
+    count = re.search(rf"\b{_COUNT}\b", words)
+    return _on_the_dice(roll, code + (_in_digits(count[0]) if count else "1"))
 
 
 def _respell_reroll(said: re.Match[str], roll: str) -> list[str]:
     """Returns both meanings of words such as `reroll 1s`: once (`ro1`), or always (`rr1`)."""
-    face = _number(said["face"])
+    face = _in_digits(said["face"])
     return _on_the_dice(roll, f"ro{face}", f"rr{face}")
 
 

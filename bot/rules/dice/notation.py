@@ -47,11 +47,13 @@ def with_even_odds(typed: str) -> str:
 
     Otherwise `4-20` is rolled as Lejendary's harm is: on a d20, where 1 to 3 count as 4.
     """
-    up_to_20 = re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))
+    up_to_20 = re.fullmatch(
+        r"\s*(?P<sign>[-+=]?)\s*(?P<low>1?[0-9])\s*-\s*20\s*", normalized(typed)
+    )
     if not up_to_20:
         return typed
-    sign, low = up_to_20[1], int(up_to_20[2])
-    return f"{sign}(d{21 - low}{low - 1:+})"
+    offset = int(up_to_20["low"]) - 1
+    return f"{up_to_20['sign']}(d{20 - offset}{offset:+})"
 
 
 class Keep(NamedTuple):

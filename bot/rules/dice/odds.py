@@ -91,16 +91,15 @@ def _totals_of(term: Dice) -> Totals:
 def _weights_of_faces(term: Dice) -> dict[int, int]:
     """Returns how likely a die is to end on each face, after any reroll, as whole weights.
 
-    For a d6 that rerolls a 1 once, they are 1, 7, 7, 7, 7, 7 out of 36.
+    Think of every pair of a first and a second roll. For a d6 that rerolls a 1 once, there are 36.
+    One pair ends on a 1. Seven end on a 2: the six that start with it, and a 1 rerolled into it.
     """
-    always_rerolled, rerolled_once = term.reroll, term.reroll_once
-    final_faces = [face for face in range(1, term.sides + 1) if face not in always_rerolled]
-    kept_at_once = [face for face in final_faces if face not in rerolled_once]
-    # Each face of the first roll weighs `len(final_faces)`. A face that is rerolled shares that
-    # out, 1 to each final face. Any other keeps it all.
-    weights = dict.fromkeys(final_faces, term.sides - len(kept_at_once))
-    for face in kept_at_once:
-        weights[face] += len(final_faces)
+    final_faces = [face for face in range(1, term.sides + 1) if face not in term.reroll]
+    never_rerolled = [face for face in final_faces if face not in term.reroll_once]
+    ways_by_a_reroll = term.sides - len(never_rerolled)
+    weights = dict.fromkeys(final_faces, ways_by_a_reroll)
+    for face in never_rerolled:
+        weights[face] += len(final_faces)  # the pairs that start with this face
     return weights
 
 

@@ -11,22 +11,10 @@ from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
 MAX_PARTS = 100
-_MAX_PIECES_IN_A_NAME = 4  # the most pieces that commas and `and` can cut one name into
+_MAX_TOKENS_IN_A_NAME = 7  # four pieces, and a comma or an `and` between each two
 SEPARATOR = re.compile(r"(\s*[,，、]\s*(?:and\s+)?|\s+(?:and|&)\s+)", re.IGNORECASE)
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _SPOKEN = {"a": 1, "an": 1, "another": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
-_COUNT = re.compile(
-    r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
-    r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<name_after_count>[^\W\d].*)",
-    re.IGNORECASE,
-)
-
-
-_DICE_COUNT = re.compile(
-    rf"(?P<name>.+?)(?: [x×*] ?(?P<after>{DICE})| ?\((?:x ?)?(?P<inside>{DICE})\))"
-    rf"|(?P<before>{DICE}) ?[x×]? (?P<name_after_count>[^\W\d].*)",
-    re.IGNORECASE,
-)
 
 
 def parts_of(typed: str, names: Container[str]) -> list[str]:
@@ -51,11 +39,10 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
 def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
     """Returns how many tokens the list's first name takes: 1, unless more spell one of `names`.
 
-    `tokens` alternate pieces and separators, so the name `Salt and Pepper` takes 3.
+    If `salt and pepper` is in `names`, ["Salt", " and ", "Pepper", ", ", "Bo"] gives 3.
     """
-    most_separators = _MAX_PIECES_IN_A_NAME - 1
-    most_tokens = min(len(tokens), _MAX_PIECES_IN_A_NAME + most_separators)
-    for size in range(most_tokens, 1, -2):  # the longest first, a piece fewer each time
+    longest = min(len(tokens), _MAX_TOKENS_IN_A_NAME)
+    for size in range(longest, 1, -2):  # each step drops a piece and its separator
         name, _ = with_count(_joined(tokens[:size]), names)
         if fold(name) in names:
             return size
@@ -77,24 +64,33 @@ def with_spoken_count(part: str) -> tuple[str, int | None]:
 
 def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
     """Splits a count from a name, as in `claw x2`, `Orc (3)` or `3 Orcs`. `names` stay whole."""
-    name, count = _split_count(_COUNT, part, names)
+    name, count = _split_count("[0-9]{1,9}", part, names)
     return name, int(count) if count else None
 
 
 def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
     """Splits a count that is dice from a name, as in `Bandit x1d4`. With none, it gives ""."""
-    return _split_count(_DICE_COUNT, part, names)
+    return _split_count(DICE, part, names)
 
 
-def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> tuple[str, str]:
-    """Returns (name, count), or (`part`, "") if it has no count or is itself one of `names`."""
-    counted = None if fold(part) in names else pattern.fullmatch(normalized(part))
+def _split_count(count_pattern: str, part: str, names: Container[str]) -> tuple[str, str]:
+    """Splits `Orc x3`, `Orc (3)` or `3 Orcs` into the name and the count.
+
+    The count is "" if there is none, or if the whole `part` is one of `names`.
+    """
+    if fold(part) in names:
+        return part, ""
+    counted = re.fullmatch(
+        rf"(?i)(?P<name>.+?)(?: [x×*] ?(?P<after_x>{count_pattern})"  # `Orc x3`
+        rf"| ?\((?:x ?)?(?P<in_brackets>{count_pattern})\))"  # `Orc (3)`
+        rf"|(?P<before_name>{count_pattern}) ?[x×]? (?P<name_after_count>[^\W\d].*)",  # `3 Orcs`
+        normalized(part),
+    )
     if not counted:
         return part, ""
     start, end = counted.span("name" if counted["name"] else "name_after_count")
-    name = part[start:end]  # as typed, not normalized
-    # The count is as in `Orc x3`, `Orc (3)` or `3 Orcs`.
-    return name, counted["after"] or counted["inside"] or counted["before"]
+    name_as_typed = part[start:end]
+    return name_as_typed, counted["after_x"] or counted["in_brackets"] or counted["before_name"]
 
 
 def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
@@ -102,15 +98,16 @@ def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) ->
 
     A part that is among `names` is a whole name, even if it seems to have a count.
     """
-    counts = []
+    names_and_counts = []
     for part in parts:
         if part:
             name, count = with_count(part, names)
-            counts.append((name, 1 if count is None else count))
-    within("The number of attacks in one action", sum(n for _, n in counts), 1, MAX_ROUTINE)
+            names_and_counts.append((name, 1 if count is None else count))
+    attacks = sum(count for _, count in names_and_counts)
+    within("The number of attacks in one action", attacks, 1, MAX_ROUTINE)  # or else refuses
     weapons: list[str] = []
-    for name, times in counts:
-        weapons += [name] * times
+    for name, count in names_and_counts:
+        weapons += [name] * count
     return weapons
 
 
