@@ -21,7 +21,7 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         return (Notes(text=parsed.text),)
     if kind is Kind.SUPPLY and parsed.mark and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)  # such as `potion 2d4 heals`
-    parsed = _as_that_kind_reads_it(parsed, kind)
+    parsed = _with_values_moved_for(parsed, kind)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
     if kind is Kind.WEAPON and parsed.weapon.ammunition:  # as in `bow d6 (20 arrows)`
         count = parsed.integer_within(0, MAX_QUANTITY, parsed.weapon.ammunition)
@@ -31,8 +31,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     return tuple(entries)
 
 
-def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
-    """Moves a value that means something else for that kind, such as a supply's dice."""
+def _with_values_moved_for(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
+    """Puts each value in the field that it means for this kind: `gold 2d6` gets a quantity."""
     if kind is Kind.SUPPLY and parsed.is_only_dice:  # `gold 2d6`
         return parsed._replace(quantity=parsed.dice, dice="")
     number_is_a_count = parsed.counted_first and not (parsed.quantity or parsed.unit)
@@ -70,7 +70,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
 
     Its amount is its dice or, if it has none, its number.
     """
-    supply = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
+    supply = _gear_with_count(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
     amount = read_damage(parsed.dice or parsed.number)
     thing = supply.but(dice=str(amount), does=does_of(parsed.marks))
     has_two_amounts = parsed.dice and parsed.number
@@ -83,21 +83,21 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
     """Builds a supply, armor or a weapon. `usual_dice` are the game's, for a weapon with none."""
     if kind is Kind.SUPPLY:
         bare_number = "" if parsed.unit else parsed.number  # `arrows 20` is `arrows x20`
-        return _counted(parsed, parsed.quantity or bare_number)
+        return _gear_with_count(parsed, parsed.quantity or bare_number)
     if kind is Kind.ARMOR:
         return _armor(parsed, most_armor)
     return _weapon(parsed, usual_dice)
 
 
 def _armor(parsed: ParsedEntry, most_armor: int) -> Gear:
-    item = _counted(parsed, parsed.quantity)
+    item = _gear_with_count(parsed, parsed.quantity)
     item = item.but(armor=parsed.integer_within(0, most_armor), spare=bool(parsed.spare))
     return _with_attack(item, parsed, parsed.dice, parsed.weapon.hit)  # a spiked shield has both
 
 
 def _weapon(parsed: ParsedEntry, usual_dice: str) -> Gear:
     """Builds a weapon. A number is its chance in `bite 45% 1d8`, but its damage in `bite 3`."""
-    item = _counted(parsed, parsed.quantity)
+    item = _gear_with_count(parsed, parsed.quantity)
     dice, hit = parsed.dice, parsed.weapon.hit
     if dice or parsed.unit == "%":  # the number is its chance to hit
         hit = hit or parsed.number
@@ -122,7 +122,7 @@ def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
     )
 
 
-def _counted(parsed: ParsedEntry, count: str) -> Gear:
+def _gear_with_count(parsed: ParsedEntry, count: str) -> Gear:
     """Returns gear with only a name and `count`, which may be empty, a number or dice."""
     dice = _tidy_dice(count)
     if has_dice(dice):

@@ -34,16 +34,19 @@ class Context(NamedTuple):
     """What the sheet, and earlier reviews at this server, can tell about an entry."""
 
     game: Reader
-    kinds: Mapping[str, Sequence[Kind]]  # the kinds that each folded name has on the sheet
-    earlier: Mapping[str, Kind]  # what earlier reviews made of it, which only chooses a proposal
-    names: Mapping[str, str]  # the game's and the sheet's names, by folded form
-    casts_with: Sequence[str]  # the sheet's Abilities that Powers use
+    kinds_on_sheet: Mapping[str, Sequence[Kind]]  # by folded name
+    reviewed_kinds: Mapping[str, Kind]  # from earlier reviews. They only choose a proposal.
+    spellings: Mapping[str, str]  # the game's and the sheet's names, by folded form
+    casting_abilities: Sequence[str]  # the sheet's Abilities that Powers use
 
 
 def meaning(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
 ) -> Sure | Proposed:
-    """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
+    """Reads the entry as `Sure` if nothing about it is in doubt, or else as `Proposed`.
+
+    `chosen` is what the user picked for it in a review, if anything. It is then always `Proposed`.
+    """
     parsed = _with_the_only_casting_ability(parsed, context)
     kind = _stated_kind(parsed, line, context)
     if kind is None:
@@ -59,8 +62,8 @@ def meaning(
 
 def _with_the_only_casting_ability(parsed: ParsedEntry, context: Context) -> ParsedEntry:
     """Completes a Power that names no Ability, as `Mend II`, if its caster has just one."""
-    if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
-        return parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
+    if parsed.power.grade and not parsed.power.ability and len(context.casting_abilities) == 1:
+        return parsed._replace(power=parsed.power._replace(ability=context.casting_abilities[0]))
     return parsed
 
 
@@ -68,13 +71,14 @@ def _proposal(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None, stated_kind: Kind | None
 ) -> Proposed:
     """Proposes the user's `chosen` reading, or else the likeliest, and offers the others."""
-    choices = list(_choices(parsed, line, context, stated_kind))
+    choices = list(_possible_choices(parsed, line, context, stated_kind))
     if chosen:
         choices.insert(0, chosen)
     entries_by_choice = {}
     for choice in dict.fromkeys(choices):  # without repeats
         with suppress(Refusal):  # a choice that does not fit the entry is not offered
-            entries_by_choice[choice] = as_chosen(parsed, choice, context)
+            entries_by_choice[choice] = _entries_for_choice(parsed, choice, context)
+    # One always fits, since any entry can be left out.
     (likeliest, entries), *others = entries_by_choice.items()
     why = advice(parsed, context.game)
     return Proposed(parsed.text, likeliest, entries, dict(others), why, line.heading)
@@ -82,7 +86,7 @@ def _proposal(
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
     """Returns the kind that the entry's words, its heading or the sheet make certain, or None."""
-    kinds_on_sheet = context.kinds.get(fold(parsed.name), ())
+    kinds_on_sheet = context.kinds_on_sheet.get(fold(parsed.name), ())
     kind = kind_stated_by(parsed, line, context.game, kinds_on_sheet)
     is_under_powers = line.heading is Heading.POWERS and not line.list_may_have_ended
     if is_under_powers and not kind and not parsed.power.grade:
@@ -102,7 +106,7 @@ def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
     return not was_rounded
 
 
-def _choices(
+def _possible_choices(
     parsed: ParsedEntry, line: Line, context: Context, stated_kind: Kind | None
 ) -> Iterator[str]:
     """Yields every choice that a review might offer, likeliest first, with repeats.
@@ -112,9 +116,9 @@ def _choices(
     game = context.game
     if parsed.power.grade and not parsed.power.ability:  # `Mend II` names no Ability to cast with
         yield from (
-            f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casts_with
+            f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casting_abilities
         )
-    earlier_kind = context.earlier.get(fold(parsed.name))  # from an earlier review of this name
+    earlier_kind = context.reviewed_kinds.get(fold(parsed.name))
     if earlier_kind:
         kind_if_already_on_sheet = kind_stated_by(parsed, line, game, on_sheet=[earlier_kind])
         if kind_if_already_on_sheet is earlier_kind:  # the entry still fits that kind
@@ -125,7 +129,7 @@ def _choices(
         yield stated_kind
     if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         yield Kind.WEAPON
-    if parsed.number and not parsed.dice and near_miss(parsed.name, context.names):
+    if parsed.number and not parsed.dice and near_miss(parsed.name, context.spellings):
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
@@ -180,21 +184,21 @@ def _adds_to_a_supply(parsed: ParsedEntry) -> bool:
     return bool(plus) and sounds_counted(name) and not parsed.has_value
 
 
-def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry, ...]:
+def _entries_for_choice(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry, ...]:
     """Returns the entries that the choice makes, or raises a `Refusal` if it does not fit."""
     game = context.game
     if choice == LEAVE_OUT:
         return ()
     if choice == NEAR:  # the name is a typo, as `Helth` is for `Health`
-        corrected = parsed._replace(name=near_miss(parsed.name, context.names))
-        on_sheet = context.kinds.get(fold(corrected.name), ())
+        corrected = parsed._replace(name=near_miss(parsed.name, context.spellings))
+        on_sheet = context.kinds_on_sheet.get(fold(corrected.name), ())
         under_no_heading = Line(heading=None, text="")
         kind = kind_stated_by(corrected, under_no_heading, game, on_sheet)
         if not kind:
             raise Refusal("It does not take that value.")
         return entries_of(corrected, kind, game)
     kind_name, *ability_and_grade = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
-    if kind_name not in list(Kind):  # the review was begun before the bot was upgraded
+    if kind_name not in list(Kind):  # choices are stored, so one can outlast a bot upgrade
         raise Refusal("That is a choice of an earlier release.")
     if ability_and_grade:
         ability, grade = ability_and_grade

@@ -31,8 +31,11 @@ _NUMBER_FIRST = re.compile(
 _VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
 
 
-def with_its_name_read(parsed: ParsedEntry, score_names: Container[str]) -> ParsedEntry:
-    """Takes a label, a verb or a count out of the name, and marks an odd name as a guess."""
+def with_its_name_cleaned(parsed: ParsedEntry, score_names: Container[str]) -> ParsedEntry:
+    """Takes what is not name out of the name, and marks it `ambiguous` if it still looks odd.
+
+    `Orc: axe d8` loses its label, `bite for 3-12` its `for`, and `2 daggers d4` its count.
+    """
     parsed = _without_a_label(parsed, score_names)
     parsed = _without_a_verb(parsed)
     ends_in_an_aside = re.fullmatch(r"\([^()0-9]*\)", parsed.leftover)
@@ -51,7 +54,7 @@ def _without_a_label(parsed: ParsedEntry, score_names: Container[str]) -> Parsed
     name = name.strip("*_ ")
     is_a_weapon_or_score = (parsed.dice and not parsed.leftover) or fold(name) in score_names
     if colon and name and is_a_weapon_or_score:
-        return parsed._replace(name=name, leftover=parsed.text)
+        return parsed._replace(name=name, leftover=parsed.text)  # a leftover makes that note
     return parsed
 
 
@@ -65,14 +68,14 @@ def _without_a_verb(parsed: ParsedEntry) -> ParsedEntry:
 def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
     """Moves dice that start the name, as in `2d6 arrows`, to the quantity, or returns None."""
     before_a_letter = r"(?=[^\W\d])"
-    prefix = re.match(rf"({DICE}) {before_a_letter}", normalized(parsed.name))
+    prefix = re.match(rf"(?P<dice>{DICE}) {before_a_letter}", normalized(parsed.name))
     if not prefix or parsed.quantity:
         return None
     name = parsed.name[prefix.end() :]
     if not _can_be_counted(name):
         return None
     is_surely_a_quantity = not parsed.has_value and (is_a_supply(name) or is_a_coin(name))
-    return parsed._replace(name=name, quantity=prefix[1], ambiguous=not is_surely_a_quantity)
+    return parsed._replace(name=name, quantity=prefix["dice"], ambiguous=not is_surely_a_quantity)
 
 
 def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
@@ -98,6 +101,7 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
 
 
 def _can_be_counted(name: str) -> bool:
+    """Returns True for things such as `arrows` or `gold`, but not for `feet` or `points`."""
     if re.fullmatch(MEASURES, name, re.IGNORECASE):
         return False
     return sounds_counted(name) or (is_plural(name) and not sounds_like_a_remark(name))

@@ -109,6 +109,7 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
 
 
 def _past_the_gap(text: str, at: int) -> int:
+    """Returns the index after any spaces and punctuation that start at index `at`."""
     gap = _GAP.match(text, at)
     return gap.end() if gap else at
 
@@ -136,7 +137,11 @@ def _one_spelling(label: str) -> str:
 
 
 def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_score: bool) -> bool:
-    """Returns whether a fact, such as `{"dice": "d6"}`, is of the same entry as those `earlier`."""
+    """Returns whether a new `fact` belongs to the same entry as the facts read `earlier`.
+
+    Both map fields to text, as in `{"dice": "d6"}`. A field cannot be given twice, so the second
+    die of `axe d8 d6` does not belong. `is_a_score` is for an entry such as `Speed 10`.
+    """
     if is_a_score and "number" in earlier and "spare" not in fact:
         return False  # only `spare` may follow a score's number, as in `armor 4 spare`
     if "dice" in earlier and list(fact) == ["number"]:

@@ -23,6 +23,7 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
 
+    # The collector has every row as an addition. Keep only what differs from what was shown.
     whole_form = collector.reading()
     submitted_entries = whole_form.proposed_edit.applied_to(entries=[])
     return whole_form._replace(proposed_edit=difference(shown_entries, submitted_entries))
@@ -45,7 +46,7 @@ def _read_box(
         if unchanged := shown_rows.pop((heading, row.strip()), None):
             collector.add_lines(split_into_lines("\n".join(typed_rows), heading))
             typed_rows = []
-            collector.keep(unchanged)
+            collector.add_unchanged_row(unchanged)
         else:
             typed_rows.append(row)
     collector.add_lines(split_into_lines("\n".join(typed_rows), heading))
@@ -59,15 +60,15 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     """
     on_sheet = sheet.entries(current_values=False)
     edited = reading.proposed_edit.applied_to(on_sheet)
-    unreadable = _unreadable(reading)
+    unreadable = _unreadable_rows(reading)
     boxes = {}
     left_out: set[Key] = set()
     for heading in sheet.words.headings:
         entries = [entry for entry in edited if entry.heading is heading]
         rows = {entry.key: _row(entry, sheet, on_sheet, unreadable) for entry in entries}
-        to_correct = [row.text for row in unreadable if _box_of(row, sheet) is heading]
-        unchanged = [entry.key for entry in entries if entry in on_sheet]
-        boxes[heading], overflow = _box(rows, to_correct, may_be_left_out=unchanged)
+        rows_to_correct = [row.text for row in unreadable if _box_of(row, sheet) is heading]
+        unchanged_keys = [entry.key for entry in entries if entry in on_sheet]
+        boxes[heading], overflow = _box(rows, rows_to_correct, may_be_left_out=unchanged_keys)
         left_out.update(overflow)
     return sheet.edited(Edit(removed=frozenset(left_out))), boxes
 
@@ -75,7 +76,11 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
 def _box(
     rows: dict[Key, str], extra_rows: Sequence[str], may_be_left_out: Sequence[Key]
 ) -> tuple[str, list[Key]]:
-    """Returns the rows as one box's text, and the keys of any that it has no room for."""
+    """Returns a box's text, and the keys of the rows that were left out to make it fit.
+
+    The text is `rows` and then `extra_rows`. While it is too long, the last row that
+    `may_be_left_out` is dropped.
+    """
     left_out = []
     for key in reversed(may_be_left_out):
         if len("\n".join([*rows.values(), *extra_rows])) <= MAX_BOX:
@@ -85,10 +90,11 @@ def _box(
     return "\n".join([*rows.values(), *extra_rows]), left_out
 
 
-def _unreadable(reading: Reading) -> list[Proposed]:
-    """Returns the rows that became notes only because they could not be read, as `why` tells."""
+def _unreadable_rows(reading: Reading) -> list[Proposed]:
+    """Returns the rows that became notes only because they could not be read."""
     notes = [proposal for proposal in reading.distinct_proposals if proposal.choice == Kind.NOTE]
-    return [note for note in notes if note.why and "\n" not in note.text]  # a row is one line
+    # A note has a `why` only if something went wrong. One of several lines was not a single row.
+    return [note for note in notes if note.why and "\n" not in note.text]
 
 
 def _row(

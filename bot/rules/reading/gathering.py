@@ -47,7 +47,7 @@ class Gathered:
 
     def _reconciled(self, earlier: Entry, later: Entry) -> Entry:
         """Returns the one entry that two of the same name come to, or refuses if they clash."""
-        if merged := _together(earlier, later):
+        if merged := _merged(earlier, later):
             return merged
         # In a form, what is newly typed overrides a row that was left as it was.
         if earlier in self.unchanged_rows:
@@ -57,6 +57,7 @@ class Gathered:
         raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
     def _is_unchanged_or_quoted(self, item: Gear) -> bool:
+        """Returns whether to keep it exactly: it is an untouched row, or its name was in quotes."""
         return item in self.unchanged_rows or item.key in self.quoted
 
     def _renamed_to_match_a_supply(self, item: Gear) -> Gear:
@@ -71,7 +72,7 @@ class Gathered:
         """Returns the edit that saves what was found, and removes what was removed."""
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        if ROUTINE_KEY not in self.found:
+        if ROUTINE_KEY not in self.found:  # none was typed, but `2 claws d6` may imply one
             old_routine = self._sheet.routine if ROUTINE_KEY in staying else ()
             found = self._with_a_routine_of_body_parts(found, old_routine)
         entries = []
@@ -80,9 +81,9 @@ class Gathered:
             # Typing `sword x2` over an old `sword d8` keeps the d8.
             entries.append(entry.merged_into(old) if isinstance(old, type(entry)) else entry)
         old_notes = self._sheet.notes if NOTES_KEY in staying else ""
-        return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
+        return Edit((*entries, *self._with_new_notes(old_notes)), frozenset(self.removed))
 
-    def _notes_after(self, old_notes: str) -> list[Notes]:
+    def _with_new_notes(self, old_notes: str) -> list[Notes]:
         """Returns the old notes with the new ones below them, or nothing if none is new."""
         already_noted = (old_notes, *old_notes.split("\n"))
         added = [note for note in self.notes if note and note not in already_noted]
@@ -96,13 +97,15 @@ class Gathered:
         A sheet's first weapon is its usual attack, which should not be a guess.
         """
 
-        def doubt(weapon: Entry) -> int:
+        def doubtfulness(weapon: Entry) -> int:
+            """Returns 0 for a sure weapon, 1 for a likely guess, and 2 for any other guess."""
             if weapon.key not in self.guessed:
                 return 0
             return 1 if sounds_like_a_weapon(weapon.name) else 2
 
-        weapons = iter(sorted(filter(_is_a_weapon, entries), key=doubt))
-        return (next(weapons) if _is_a_weapon(entry) else entry for entry in entries)
+        sorted_weapons = iter(sorted(filter(_is_a_weapon, entries), key=doubtfulness))
+        # Each place that holds a weapon is refilled with the next in sorted order.
+        return (next(sorted_weapons) if _is_a_weapon(entry) else entry for entry in entries)
 
     def _with_a_routine_of_body_parts(
         self, entries: list[Entry], old_routine: Sequence[str]
@@ -111,20 +114,21 @@ class Gathered:
 
         Any other attacks of the sheet's `old_routine` stay in it.
         """
-        parts = [e for e in entries if isinstance(e, Gear) and self._is_a_new_body_part(e)]
-        others = [weapon for weapon in old_routine if not named_among(parts, weapon)]
+        parts = [e for e in entries if isinstance(e, Gear) and self._is_a_newly_typed_body_part(e)]
+        old_attacks = [weapon for weapon in old_routine if not named_among(parts, weapon)]
         attacks = sum(part.count for part in parts)
         has_a_repeated_attack = attacks > len(parts)
-        if not has_a_repeated_attack or attacks + len(others) > MAX_ROUTINE:
+        if not has_a_repeated_attack or attacks + len(old_attacks) > MAX_ROUTINE:
             return entries
         weapons: list[str] = []
         for part in parts:
             weapons += [part.name] * part.count
+        # The routine holds the count, so `2 claws d6` is saved as plain `claws d6`.
         uncounted = [entry.but(quantity=None) if entry in parts else entry for entry in entries]
-        return [*uncounted, Routine(weapons=(*weapons, *others))]
+        return [*uncounted, Routine(weapons=(*weapons, *old_attacks))]
 
-    def _is_a_new_body_part(self, item: Gear) -> bool:
-        """Returns whether it is just typed, like `2 claws d6`, so that its count means attacks."""
+    def _is_a_newly_typed_body_part(self, item: Gear) -> bool:
+        """Returns whether the item is like `2 claws d6`, whose 2 counts attacks and not things."""
         count_is_dice = bool(item.rolled_with)  # as in `claws x1d4`
         if count_is_dice or self._is_unchanged_or_quoted(item):
             return False
@@ -135,15 +139,15 @@ def _is_a_weapon(entry: Entry) -> bool:
     return isinstance(entry, Gear) and entry.is_weapon
 
 
-def _together(first: Entry, second: Entry) -> Entry | None:
+def _merged(first: Entry, second: Entry) -> Entry | None:
     """Merges two entries of one name. Returns None if they clash."""
     if isinstance(first, Gear) and isinstance(second, Gear):
-        return _gear_together(first, second)
+        return _merged_gear(first, second)
     alike_but_for_spelling = first.but(name=second.name) == second
     return first if alike_but_for_spelling else None
 
 
-def _gear_together(first: Gear, second: Gear) -> Gear | None:
+def _merged_gear(first: Gear, second: Gear) -> Gear | None:
     """Merges two entries for the same gear, or returns None if they clash.
 
     `axe d8` and `axe x2` give two d8 axes. `arrows x2` and `arrows x3` give five.
@@ -151,7 +155,7 @@ def _gear_together(first: Gear, second: Gear) -> Gear | None:
     if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
     merged = second.merged_into(first)  # `first`, updated with the facts that `second` gives
-    merged_the_other_way = first.merged_into(second)
+    merged_the_other_way = first.merged_into(second)  # the order matters only if they disagree
     facts_clash = not _have_the_same_facts(merged, merged_the_other_way)
     if facts_clash:  # as in `axe d8, axe d6`
         return None
@@ -164,4 +168,5 @@ def _gear_together(first: Gear, second: Gear) -> Gear | None:
 
 
 def _have_the_same_facts(one: Gear, other: Gear) -> bool:
+    """Returns whether two items are equal but for their names and quantities."""
     return one.but(name="", quantity=None) == other.but(name="", quantity=None)

@@ -73,15 +73,17 @@ def _looks_like_a_supply(parsed: ParsedEntry) -> bool:
 
 
 def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
+    """Returns whether the entry seems to describe a character, as `Age 30` does, not to be gear."""
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.label == "armor":  # usable armor needs no guess, so this is another game's
+    # This game's armor is recognized before any guessing, so this must be another game's.
+    if parsed.label == "armor":
         return True
     if not parsed.dice:
         return False
     dice_have_a_unit = bool(parsed.unit and not parsed.number)  # as in `loot 40-60%`
-    return words.is_armor(name) or dice_have_a_unit
+    return words.is_armor(name) or dice_have_a_unit  # either way, the dice are not damage
 
 
 def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
@@ -128,7 +130,7 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
 
 
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
-    """Returns whether the `x` multiplies, as in `Speed x3`, rather than counts a supply."""
+    """Returns whether the entry is like `Speed x3`, whose `x3` means "tripled", not a quantity."""
     name = fold(parsed.name)
     names_a_statistic = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
     quantity_is_its_only_value = parsed.quantity and not (parsed.number or parsed.dice)

@@ -75,6 +75,7 @@ class ParsedEntry(NamedTuple):
 
     @property
     def fraction(self) -> float:
+        """Returns 0.5 for the number `10.5` or `10,5`, but 0 for `1,500`."""
         digits = re.search(r"[.,]([0-9]{1,2})$", self.number)
         return float(f"0.{digits[1]}") if digits else 0
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from bot.rules.reading.entry_names import with_its_name_read
+from bot.rules.reading.entry_names import with_its_name_cleaned
 from bot.rules.reading.facts import A_COUNT, A_MEASURE, after_name, fact_at
 from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry
 from bot.rules.reading.stat_block import HARM, QUOTED, unquoted
@@ -60,13 +60,13 @@ def _likeliest_reading(
         return [on_the_sheet[-1]]  # the longest name that the sheet has
     likeliest = readings[0]  # the shortest name
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
-        if several := _run_together(likeliest, score_names, sheet_names):
+        if several := _split_at_a_missing_comma(likeliest, score_names, sheet_names):
             return several
         # `Mk 2 rifle 3d4` is one weapon, but a name such as `Speed` is a score and is complete.
         readings_as_a_weapon = [reading for reading in complete if reading.dice]
         if readings_as_a_weapon and fold(likeliest.name) not in score_names:
             likeliest = readings_as_a_weapon[0]
-    return [with_its_name_read(likeliest, score_names)]
+    return [with_its_name_cleaned(likeliest, score_names)]
 
 
 def _scores_without_spaces(text: str, score_names: Container[str]) -> list[ParsedEntry]:
@@ -104,7 +104,7 @@ def _ends_of_name(text: str, score_names: Container[str]) -> Iterator[int]:
     yield len(text)
 
 
-def _run_together(
+def _split_at_a_missing_comma(
     first: ParsedEntry, score_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
     """Splits entries with no comma between them, such as `H 28 P 15` or `bite d8 and tail d4`.

@@ -78,10 +78,13 @@ class Reading(NamedTuple):
         return self._replace(mistakes=[*self.mistakes, mistake])
 
     def kinds_to_remember(self, earlier: Mapping[str, Kind]) -> dict[str, Kind]:
-        """Returns the kind of each entry that was reviewed now or earlier, by folded name."""
+        """Returns the kinds that the server should remember for later reviews, by folded name.
+
+        It covers each entry of this edit that was reviewed, or whose name is already in `earlier`.
+        """
         reviewed: set[Key] = set()
         for proposal in self.proposals:
-            if proposal.choice != REMOVE:
+            if proposal.choice != REMOVE:  # a removal says nothing of an entry's kind
                 reviewed.update(entry.key for entry in proposal.entries)
         return {
             fold(entry.name): kind_of(entry)
@@ -91,7 +94,10 @@ class Reading(NamedTuple):
 
 
 def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str, str]:
-    """Changes the choice at index `place`, in a map from each entry's text to its choice."""
+    """Returns a copy of `choices` with the value at index `place` changed, if there is one.
+
+    `{"axe 4": "armor"}` with place 0 and the choice `note` gives `{"axe 4": "note"}`.
+    """
     changed = dict(choices)
     if place < len(choices):
         text = list(choices)[place]
@@ -113,13 +119,14 @@ class EntryCollector:
         """Without `merging`, what is read replaces the sheet's entries, as in a form."""
         self._sheet, self._review = sheet, review
         self._gathered = Gathered(sheet, sheet.entries(current_values=False) if merging else [])
-        self._typed: dict[Key, str] = {}  # the text that each entry was read from
+        self._text_by_key: dict[Key, str] = {}  # the text that each entry was read from
         self._line_count = 0
-        self._after_a_note = False
+        self._last_entry_is_a_note = False
         self._proposals: list[Proposed] = []
         self._mistakes: list[str] = []
 
     def add_lines(self, lines: Sequence[Line]) -> None:
+        """Reads each line and adds its entries. A line that cannot be read is kept as a note."""
         line_count = self._line_count + len(lines)
         self._line_count = within("The number of entries", line_count, 0, MAX_LINES)
         context = self.context(lines)
@@ -141,12 +148,14 @@ class EntryCollector:
         typed = fold(" ".join(line.text for line in lines))
         # The casting Abilities that the character has, or that `lines` give a score: `theurgy 55`.
         # The `?` makes the name's last letter optional, so `psychogenic 55` counts too.
-        casts_with = [
+        casting_abilities = [
             ability
             for ability in game_reader.POWER_ABILITIES
             if fold(ability) in kinds_by_name or re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", typed)
         ]
-        return Context(game_reader, kinds_by_name, self._review.earlier, spellings, casts_with)
+        return Context(
+            game_reader, kinds_by_name, self._review.earlier, spellings, casting_abilities
+        )
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
@@ -157,7 +166,7 @@ class EntryCollector:
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
         elif normalized(text).startswith("-") and not starts_with_an_amount(text[1:]):
-            self._remove(line)  # `-sword` is a removal, but `-5 gp` is not
+            self._read_removal(line)  # `-sword` is a removal, but `-5 gp` is not
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
             self._add_routine(line, text[label.end() :])
         else:
@@ -168,12 +177,14 @@ class EntryCollector:
         entry_or_power = context.game.read_own_syntax(line)
         if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
             self.add(entry_or_power)
-        elif entry_or_power is not None and (entry_or_power.label == "power" or context.casts_with):
+        elif entry_or_power is not None and (
+            entry_or_power.label == "power" or context.casting_abilities
+        ):
             # The label "power" means surely a Power, as in `Fire Lance grade VII`. A doubtful one,
             # such as `Fire Lance VII`, is read as a Power only if the character can cast.
             self._add_parsed(entry_or_power, line, context)
         else:
-            for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
+            for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds_on_sheet):
                 as_a_power = self._as_a_known_power(parsed, line, context)
                 self._add_parsed(as_a_power or self._with_known_dice(parsed), line, context)
 
@@ -182,22 +193,26 @@ class EntryCollector:
         # Text that is typed twice gets the same choice both times.
         choices_so_far = {proposal.text: proposal.choice for proposal in self._proposals}
         chosen = choices_so_far.get(parsed.text) or self._review.choices.get(parsed.text)
-        continues_a_note = line.after_comma and self._after_a_note and not parsed.has_value
+        continues_a_note = line.after_comma and self._last_entry_is_a_note and not parsed.has_value
         if continues_a_note:  # such as `dogs` in `Quirk: fears cats, dogs`
             chosen = chosen or Kind.NOTE
-        self._take(meaning(parsed, line, context, chosen), parsed)
+        self._add_meaning(meaning(parsed, line, context, chosen), parsed)
 
     def _as_a_known_power(
         self, parsed: ParsedEntry, line: Line, context: Context
     ) -> ParsedEntry | None:
-        """Fills in the Ability and Grade of a Power on the sheet, so that `Mend 2d10` is enough."""
+        """Fills in the Ability and Grade of a Power on the sheet, so that `Mend 2d10` is enough.
+
+        Returns None if the entry does not surely mean such a Power.
+        """
         power = self._sheet.power_facts(parsed.name)
         if power is None or not parsed.dice or line.heading is Heading.GEAR:
             return None
         if self._sheet.item(parsed.name) and line.heading is not Heading.POWERS:
             return None  # the gear of that name may be meant
-        name = context.names[fold(parsed.name)]  # as the sheet spells it
-        marked_power = power._replace(marks=parsed.marks)  # the entry's `heals` or `harms`
+        name = context.spellings[fold(parsed.name)]  # as the sheet spells it
+        # A typed `heals` or `harms` moves from the entry's `mark` to the Power's own facts.
+        marked_power = power._replace(marks=parsed.marks)
         return parsed._replace(name=name, label="power", power=marked_power, mark="")
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
@@ -211,19 +226,19 @@ class EntryCollector:
             return parsed  # the text is from a form, which replaces the old weapon and its dice
         return parsed._replace(name=weapon.name, dice=weapon.dice or "")
 
-    def _take(self, found: Sure | Proposed, parsed: ParsedEntry) -> None:
-        """Adds the entries that `parsed` was found to mean, or a note of it if they clash."""
-        keys = [entry.key for entry in found.entries]
+    def _add_meaning(self, meant: Sure | Proposed, parsed: ParsedEntry) -> None:
+        """Adds the entries that `parsed` was read as. If one clashes, its text becomes a note."""
+        keys = [entry.key for entry in meant.entries]
         if parsed.quoted:  # a quoted `"potion"` is not merged into the sheet's `potions`
             self._gathered.quoted.update(keys)
         try:
-            for entry in found.entries:
+            for entry in meant.entries:
                 self.add(entry, parsed.text)  # refuses one that clashes with an earlier entry
         except Refusal as refusal:
             self.keep_as_a_note(Line(None, parsed.text), str(refusal))
             return
-        if isinstance(found, Proposed):
-            self._proposals.append(found)
+        if isinstance(meant, Proposed):
+            self._proposals.append(meant)
             self._gathered.guessed.update(keys)  # a guessed weapon is not made the usual one
 
     def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
@@ -235,7 +250,7 @@ class EntryCollector:
             self.keep_as_a_note(Line(None, parsed.text), str(refusal))
         else:
             unsure = Proposed(parsed.text, kind, entries, why=advice(parsed, game))
-            self._take(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed)
+            self._add_meaning(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed)
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
         """Proposes to keep an unreadable line as a note, unless the user chose to leave it out."""
@@ -278,18 +293,19 @@ class EntryCollector:
         """Returns `sword #2` for `sword` if the sheet has only the numbered one, or else `name`."""
         if self._sheet.item(name):
             return name
+        # Only a numbered item has an `own_name`, which is its name without the number.
         by_unnumbered_name = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
         return by_unnumbered_name.get(fold(name), name)
 
-    def _remove(self, line: Line) -> None:
+    def _read_removal(self, line: Line) -> None:
         """Handles `-name`. A partial match, as `-silver` for `silver dagger`, is only proposed."""
         typed = line.text[1:].strip()
         if not self._gathered.existing:  # with nothing to remove, `-` is a bullet
             self.add_lines([line._replace(text=typed)] if typed else [])
             return
         name = self._sheet.proper_name(unquoted(typed))
-        exact = self._called_exactly(name, typed)
-        found = exact or self._called_roughly(name)
+        exact = self._entries_named_exactly(name, typed)
+        found = exact or self._entries_named_roughly(name)
         if under_its_heading := [e for e in found if e.heading is line.heading]:
             found = under_its_heading
         if len(found) > 1:
@@ -298,18 +314,18 @@ class EntryCollector:
         elif found:
             self._remove_entry(found[0], line.text, is_sure=bool(exact))
         else:
-            self._nothing_to_remove(line, name)
+            self._report_nothing_to_remove(line, name)
 
     def _remove_entry(self, entry: Entry, typed: str, *, is_sure: bool) -> None:
-        """Removes the entry, unless the review has said not to. If unsure, it is a proposal."""
-        if self._review.choices.get(typed) == LEAVE_OUT:  # the removal is left out of the edit
+        """Removes the entry that `typed`, such as `-sword`, names. If unsure, a review will ask."""
+        if self._review.choices.get(typed) == LEAVE_OUT:  # in a review, the user said not to
             self._proposals.append(Proposed(typed, LEAVE_OUT, (), others={REMOVE: (entry,)}))
             return
         self._gathered.removed.add(entry.key)
         if not is_sure:
             self._proposals.append(Proposed(typed, REMOVE, (entry,), others={LEAVE_OUT: ()}))
 
-    def _called_roughly(self, name: str) -> list[Entry]:
+    def _entries_named_roughly(self, name: str) -> list[Entry]:
         """Returns the entries that `name` may be short for."""
         entries = self._gathered.existing.values()
         # Names are matched rather than entries, as entries under two headings can share a name.
@@ -317,7 +333,7 @@ class EntryCollector:
         matched_names = matching(name, {folded: folded for folded in folded_names})
         return [entry for entry in entries if fold(entry.name) in matched_names]
 
-    def _nothing_to_remove(self, line: Line, name: str) -> None:
+    def _report_nothing_to_remove(self, line: Line, name: str) -> None:
         why = f"There is no {quote(name)} on the sheet to remove."
         why += hint(name, [entry.name for entry in self._gathered.existing.values()])
         if self._line_count == 1:  # there is nothing else to save
@@ -325,7 +341,7 @@ class EntryCollector:
         else:
             self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
 
-    def _called_exactly(self, proper_name: str, typed: str) -> list[Entry]:
+    def _entries_named_exactly(self, proper_name: str, typed: str) -> list[Entry]:
         """Returns the entries whose whole name or whole text is either of these spellings."""
         spellings = {fold(proper_name), fold(typed)}
         found = [
@@ -336,20 +352,24 @@ class EntryCollector:
         item = self._sheet.item(proper_name)  # this also knows plurals, and a coin's other name
         return [item] if item and not found else found
 
-    def keep(self, entry: Entry) -> None:
-        """Adds an entry that the sheet already has. A newly typed one of its name overrides it."""
+    def add_unchanged_row(self, entry: Entry) -> None:
+        """Adds a form's row that was left as it was. A newly typed one of its name overrides it."""
         self._gathered.unchanged_rows.append(entry)
         self.add(entry)
 
     def add(self, entry: Entry, typed: str = "") -> None:
+        """Adds an entry, or refuses one that clashes. `typed` is the text that it was read from."""
         self._gathered.add(entry)
-        self._after_a_note = isinstance(entry, Notes)
-        self._typed[entry.key] = typed or self._sheet.written(entry)
+        self._last_entry_is_a_note = isinstance(entry, Notes)
+        self._text_by_key[entry.key] = typed or self._sheet.written(entry)
 
     def reading(self) -> Reading:
-        """Returns all that was read, once the routine and AEPs are checked against the rest."""
+        """Returns all that was read.
+
+        A routine or AEPs that the sheet would refuse, given its other entries, are set aside first.
+        """
         for key in _ROUTINE_AND_AEPS:
-            if key in self._gathered.found and (why := self._why_it_does_not_fit(key)):
+            if key in self._gathered.found and (why := self._why_the_sheet_refuses(key)):
                 self._set_aside(key, why)
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
 
@@ -360,11 +380,12 @@ class EntryCollector:
             # A change to another row broke this one, as when a routine's weapon is deleted.
             self._mistakes.append(why)
         else:
-            typed = self._typed[key]
+            typed = self._text_by_key[key]
+            # The note replaces any earlier proposal for the same text.
             self._proposals = [proposal for proposal in self._proposals if proposal.text != typed]
             self.keep_as_a_note(Line(None, typed), why)
 
-    def _why_it_does_not_fit(self, key: Key) -> str:
+    def _why_the_sheet_refuses(self, key: Key) -> str:
         """Returns why the finished sheet would refuse the entry under `key`, or "" if it would not.
 
         `key` is the routine's key or the AEPs'. A routine must name weapons that the sheet has, and
@@ -372,9 +393,9 @@ class EntryCollector:
         """
         entries = self._gathered.edit().applied_to(self._gathered.existing.values())
         # Try the routine without the AEPs, or the reverse, so that a refusal is about `key` alone.
-        (other_key,) = set(_ROUTINE_AND_AEPS) - {key}
+        (key_to_leave_out,) = set(_ROUTINE_AND_AEPS) - {key}
         try:
-            self._sheet.with_entries([entry for entry in entries if entry.key != other_key])
+            self._sheet.with_entries([entry for entry in entries if entry.key != key_to_leave_out])
         except Refusal as refusal:
             return str(refusal)
         return ""

@@ -62,10 +62,12 @@ GEAR_HEADINGS = (
 
 
 def quoted(text: str) -> str:
+    """Puts the text in double quotes. As in CSV, a quote inside it is doubled."""
     return '"' + text.replace('"', '""') + '"'
 
 
 def unquoted(text: str) -> str:
+    """Undoes `quoted`. Text that is not wholly in double quotes is returned as it is."""
     return text[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', text) else text
 
 
@@ -153,11 +155,12 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
         elif token_type == "notes":
             yield _notes(token)
         else:
-            if not box or "." in gap:  # in a form's box, only a full stop ends a list
+            # In a form's box, a list runs over many rows, so only a full stop can end it.
+            if not box or "." in gap:
                 section.end_list_if_parted_by(gap)
             is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
             if is_an_unknown_heading:  # such as `## Tactics` or `Tactics:`
-                section = _Section(box)
+                section = _Section(box)  # back to no heading, or to the box's own
             for item in _unadorned(token):
                 yield Line(
                     section.heading,
@@ -200,12 +203,12 @@ def _section_under(heading: str) -> _Section:
 
 
 def _notes(token: str) -> Line:
-    """Returns the text after `notes:` as one line."""
+    """Returns the text after `notes:` as one `Line`, however many rows it has."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
     is_quoted = notes != unquoted(notes)
     if is_quoted:
         return Line(Heading.NOTES, unquoted(notes))
-    # With a later row such as `Dark Lore 40%`, the notes may have ended, so a review will ask.
+    # A later row such as `Dark Lore 40%` may be meant as an entry, and not as more notes.
     may_hold_an_entry = bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
     return Line(Heading.NOTES, notes, list_may_have_ended=may_hold_an_entry)
 

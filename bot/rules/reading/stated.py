@@ -99,7 +99,8 @@ def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind
 
 
 def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
-    """Returns whether the number's unit is wrong for that kind, whatever its size."""
+    """Returns whether the unit is wrong for that kind, as `%` is for armor that is in points."""
+    # `fits` would reject a number that is too large as well, so it is given a small one.
     return not game.fits(parsed._replace(number="1"), kind)
 
 
@@ -162,7 +163,8 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
     if near_miss(name, game.KNOWN):  # a typo for a name in the rules, as `Helth` is for `Health`
         return True
     if kind is Kind.RATING:
-        return bool(parsed.unit)
+        return bool(parsed.unit)  # the `%` of `Stealth 40%` suggests an Ability
+    # `shield 2` is armor, but `shield 40%` may be a skill with it.
     return words.sounds_like_armor(name) and not game.fits(parsed, Kind.ABILITY)
 
 

@@ -20,7 +20,10 @@ _ALL_A_NAME = "It is all a name"
 
 
 def read_thing(typed: str, blank: Sheet) -> Gear:
-    """Returns the thing, or asks if its text is ambiguous. `blank` is the game's empty sheet."""
+    """Reads the name given to `/item`, such as `rope` or `sword d8`, or asks what it means.
+
+    `blank` is the game's empty sheet.
+    """
     text = " ".join(typed.split())
     if re.fullmatch(QUOTED, text):
         return Gear(name=tidy(unquoted(text)))
@@ -30,9 +33,10 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
         if parsed.quantity:
             raise Refusal(f"Give the number in `change`, and the name as {quote(parsed.name)}.")
         if kind := _kind(parsed, blank):
-            thing, *unread = entries_of(parsed, kind, blank.reader)
-            if isinstance(thing, Gear) and not unread:
+            thing, *extra_entries = entries_of(parsed, kind, blank.reader)
+            if isinstance(thing, Gear) and not extra_entries:  # such as a note of unread text
                 return thing
+    # No way of splitting it made one piece of gear, so all the text is taken as the name.
     _ask_unless_only_a_name(text)
     return Gear(name=tidy(text))
 
