@@ -138,33 +138,28 @@ class EntryCollector:
 
     def context(self, lines: Sequence[Line] = ()) -> Context:
         """Returns the clues for reading `lines`, such as that the sheet's `mace` is a weapon."""
-        game_reader = self._sheet.reader
+        game = self._sheet.reader
         on_sheet = {entry.key: entry for entry in self._sheet.entries(current_values=False)}
         kinds_by_name: dict[str, list[Kind]] = {}
-        spellings = dict(game_reader.KNOWN)
+        spellings = dict(game.KNOWN)
         for entry in filter(_has_a_kind, (on_sheet | self._gathered.found).values()):
             kinds_by_name.setdefault(fold(entry.name), []).append(kind_of(entry))
             spellings[fold(entry.name)] = entry.name
-        typed = fold(" ".join(line.text for line in lines))
-        # The casting Abilities that the character has, or that `lines` give a score: `theurgy 55`.
-        # The `?` makes the name's last letter optional, so `psychogenic 55` counts too.
         casting_abilities = [
             ability
-            for ability in game_reader.POWER_ABILITIES
-            if fold(ability) in kinds_by_name or re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", typed)
+            for ability in game.POWER_ABILITIES
+            if fold(ability) in kinds_by_name or _gives_a_score_to(ability, lines)
         ]
-        return Context(
-            game_reader, kinds_by_name, self._review.earlier, spellings, casting_abilities
-        )
+        return Context(game, kinds_by_name, self._review.earlier, spellings, casting_abilities)
 
     def _add_line(self, line: Line, context: Context) -> None:
+        """Adds a line as notes, a removal, a routine or ordinary entries."""
         text = line.text
-        notes_may_hold_an_entry = line.heading is Heading.NOTES and line.list_may_have_ended
-        if notes_may_hold_an_entry:
-            # A row such as `Dark Lore 40%` may have been meant to end the notes, so a review asks.
-            self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
-        elif line.heading is Heading.NOTES:
-            self.add(Notes(text=text))
+        if line.heading is Heading.NOTES:
+            if line.list_may_have_ended:  # a row such as `Dark Lore 40%` may be meant as an entry
+                self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
+            else:
+                self.add(Notes(text=text))
         elif normalized(text).startswith("-") and not starts_with_an_amount(text[1:]):
             self._read_removal(line)  # `-sword` is a removal, but `-5 gp` is not
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
@@ -173,29 +168,27 @@ class EntryCollector:
             self._add_entries_in(line, context)
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
-        """Adds a line as a finished entry, or as a Power, or else as ordinary entries."""
-        entry_or_power = context.game.read_own_syntax(line)
-        if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
-            self.add(entry_or_power)
-        elif entry_or_power is not None and (
-            entry_or_power.label == "power" or context.casting_abilities
-        ):
-            # The label "power" means surely a Power, as in `Fire Lance grade VII`. A doubtful one,
-            # such as `Fire Lance VII`, is read as a Power only if the character can cast.
-            self._add_parsed(entry_or_power, line, context)
-        else:
-            for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds_on_sheet):
-                as_a_power = self._as_a_known_power(parsed, line, context)
-                self._add_parsed(as_a_power or self._with_known_dice(parsed), line, context)
+        """Adds a line by the game's own syntax if it has any, or else as ordinary entries."""
+        match context.game.read_own_syntax(line):
+            case Entry() as finished_entry:  # such as a Lejendary Knack or Rank
+                self.add(finished_entry)
+            # `Fire Lance grade VII` is labelled as a Power. A bare `Fire Lance VII` is taken for
+            # one only if the character can cast.
+            case ParsedEntry() as power if power.label == "power" or context.casting_abilities:
+                self._add_parsed(power, line, context)
+            case _:
+                for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds_on_sheet):
+                    as_a_power = self._as_a_known_power(parsed, line, context)
+                    self._add_parsed(as_a_power or self._with_known_dice(parsed), line, context)
 
     def _add_parsed(self, parsed: ParsedEntry, line: Line, context: Context) -> None:
         """Adds `parsed` as the kind that was chosen for its text, or else works out its kind."""
-        # Text that is typed twice gets the same choice both times.
+        # If the same text came earlier, it gets the same choice. Or the user may have picked one.
         choices_so_far = {proposal.text: proposal.choice for proposal in self._proposals}
         chosen = choices_so_far.get(parsed.text) or self._review.choices.get(parsed.text)
         continues_a_note = line.after_comma and self._last_entry_is_a_note and not parsed.has_value
-        if continues_a_note:  # such as `dogs` in `Quirk: fears cats, dogs`
-            chosen = chosen or Kind.NOTE
+        if continues_a_note and not chosen:  # such as `dogs` in `Quirk: fears cats, dogs`
+            chosen = Kind.NOTE
         self._add_meaning(meaning(parsed, line, context, chosen), parsed)
 
     def _as_a_known_power(
@@ -220,11 +213,10 @@ class EntryCollector:
         if parsed.dice or parsed.number or not parsed.has_weapon_facts:
             return parsed
         weapon = named_among(self._sheet.weapons, parsed.name)
-        if weapon is None:
-            return parsed
-        if weapon.key not in self._gathered.existing:
-            return parsed  # the text is from a form, which replaces the old weapon and its dice
-        return parsed._replace(name=weapon.name, dice=weapon.dice or "")
+        # `existing` is empty for a form, whose row replaces the old weapon, dice and all.
+        if weapon and weapon.key in self._gathered.existing:
+            return parsed._replace(name=weapon.name, dice=weapon.dice or "")
+        return parsed
 
     def _add_meaning(self, meant: Sure | Proposed, parsed: ParsedEntry) -> None:
         """Adds the entries that `parsed` was read as. If one clashes, its text becomes a note."""
@@ -242,15 +234,19 @@ class EntryCollector:
             self._gathered.guessed.update(keys)  # a guessed weapon is not made the usual one
 
     def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
-        """Adds a parsed entry whose kind is already known, as a cell's is from its column."""
+        """Adds a parsed entry whose kind is already known, as from a spreadsheet's column."""
         game = self._sheet.reader
         try:
             entries = entries_of(parsed, kind, game)
         except Refusal as refusal:
             self.keep_as_a_note(Line(None, parsed.text), str(refusal))
-        else:
-            unsure = Proposed(parsed.text, kind, entries, why=advice(parsed, game))
-            self._add_meaning(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed)
+            return
+        if is_all_read(parsed, entries):
+            self._add_meaning(Sure(entries), parsed)
+        else:  # something was guessed, rounded or left over, so the user must confirm it
+            self._add_meaning(
+                Proposed(parsed.text, kind, entries, why=advice(parsed, game)), parsed
+            )
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
         """Proposes to keep an unreadable line as a note, unless the user chose to leave it out."""
@@ -303,18 +299,18 @@ class EntryCollector:
         if not self._gathered.existing:  # with nothing to remove, `-` is a bullet
             self.add_lines([line._replace(text=typed)] if typed else [])
             return
-        name = self._sheet.proper_name(unquoted(typed))
-        exact = self._entries_named_exactly(name, typed)
-        found = exact or self._entries_named_roughly(name)
-        if under_its_heading := [e for e in found if e.heading is line.heading]:
-            found = under_its_heading
-        if len(found) > 1:
-            ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
-            self._mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
-        elif found:
-            self._remove_entry(found[0], line.text, is_sure=bool(exact))
-        else:
+        name = self._sheet.proper_name(unquoted(typed))  # `dex` gives `Dexterity`
+        exact_matches = self._entries_named_exactly(name, typed)
+        matches = exact_matches or self._entries_named_roughly(name)
+        # A heading, as in `gear: -shield`, picks among entries that share the name.
+        matches = [entry for entry in matches if entry.heading is line.heading] or matches
+        if not matches:
             self._report_nothing_to_remove(line, name)
+        elif len(matches) == 1:
+            self._remove_entry(matches[0], line.text, is_sure=bool(exact_matches))
+        else:
+            ways = " or ".join(quote(f"{entry.heading}: -{entry.name}") for entry in matches[:4])
+            self._mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
 
     def _remove_entry(self, entry: Entry, typed: str, *, is_sure: bool) -> None:
         """Removes the entry that `typed`, such as `-sword`, names. If unsure, a review will ask."""
@@ -328,10 +324,9 @@ class EntryCollector:
     def _entries_named_roughly(self, name: str) -> list[Entry]:
         """Returns the entries that `name` may be short for."""
         entries = self._gathered.existing.values()
-        # Names are matched rather than entries, as entries under two headings can share a name.
-        folded_names = [fold(entry.name) for entry in entries]
-        matched_names = matching(name, {folded: folded for folded in folded_names})
-        return [entry for entry in entries if fold(entry.name) in matched_names]
+        # `matching` picks values by their keys. The values are names, as two entries can share one.
+        names = matching(name, {fold(entry.name): fold(entry.name) for entry in entries})
+        return [entry for entry in entries if fold(entry.name) in names]
 
     def _report_nothing_to_remove(self, line: Line, name: str) -> None:
         why = f"There is no {quote(name)} on the sheet to remove."
@@ -342,15 +337,17 @@ class EntryCollector:
             self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
 
     def _entries_named_exactly(self, proper_name: str, typed: str) -> list[Entry]:
-        """Returns the entries whose whole name or whole text is either of these spellings."""
+        """Returns the entries that either spelling gives in full, as `axe` or as `axe d8`."""
         spellings = {fold(proper_name), fold(typed)}
         found = [
             entry
             for entry in self._gathered.existing.values()
-            if spellings & {fold(entry.name), fold(self._sheet.written(entry))}
+            if fold(entry.name) in spellings or fold(self._sheet.written(entry)) in spellings
         ]
-        item = self._sheet.item(proper_name)  # this also knows plurals, and a coin's other name
-        return [item] if item and not found else found
+        if found:
+            return found
+        item = self._sheet.item(proper_name)  # this finds `arrows` by `arrow`, and `gold` by `gp`
+        return [item] if item else []
 
     def add_unchanged_row(self, entry: Entry) -> None:
         """Adds a form's row that was left as it was. A newly typed one of its name overrides it."""
@@ -399,6 +396,13 @@ class EntryCollector:
         except Refusal as refusal:
             return str(refusal)
         return ""
+
+
+def _gives_a_score_to(ability: str, lines: Sequence[Line]) -> bool:
+    """Returns whether the lines have the Ability's name and then a score, as in `theurgy 55`."""
+    text = fold(" ".join(line.text for line in lines))
+    # The `?` makes the name's last letter optional, so `psychogenic 55` counts for Psychogenics.
+    return bool(re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", text))
 
 
 def _has_a_kind(entry: Entry) -> bool:
