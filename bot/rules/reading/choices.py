@@ -101,9 +101,8 @@ def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
         return False
     (entry,) = entries
     # Only a rating, such as `speed 10.5`, can keep its .5. `Stealth 40.5` is rounded to 40.
-    fraction_on_sheet = entry.value % 1 if isinstance(entry, Rating) else 0
-    was_rounded = parsed.fraction != fraction_on_sheet
-    return not was_rounded
+    fraction_kept = entry.value % 1 if isinstance(entry, Rating) else 0
+    return fraction_kept == parsed.fraction
 
 
 def _possible_choices(
@@ -115,52 +114,42 @@ def _possible_choices(
     """
     game = context.game
     if parsed.power.grade and not parsed.power.ability:  # `Mend II` names no Ability to cast with
-        yield from (
-            f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casting_abilities
-        )
-    earlier_kind = context.reviewed_kinds.get(fold(parsed.name))
-    if earlier_kind:
-        kind_if_already_on_sheet = kind_stated_by(parsed, line, game, on_sheet=[earlier_kind])
-        if kind_if_already_on_sheet is earlier_kind:  # the entry still fits that kind
-            yield earlier_kind
+        for ability in context.casting_abilities:
+            yield f"{Kind.POWER} {ability} {parsed.power.grade}"
+    # Offer what an earlier review made of this name, if the entry would pass for that kind.
+    reviewed = context.reviewed_kinds.get(fold(parsed.name))
+    if reviewed and kind_stated_by(parsed, line, game, on_sheet=[reviewed]) is reviewed:
+        yield reviewed
     if _looks_like_a_note(parsed, line):
         yield Kind.NOTE
     if stated_kind:
         yield stated_kind
-    if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+    if game.USUAL_DICE and is_a_bare_weapon(parsed, line):  # the game has dice to give it
         yield Kind.WEAPON
     if parsed.number and not parsed.dice and near_miss(parsed.name, context.spellings):
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    is_surely_under_its_heading = not line.list_may_have_ended
-    if (
-        line.kind_by_heading in (Kind.WEAPON, Kind.ARMOR)
-        and is_surely_under_its_heading
-        and parsed.number
-    ):
-        # A name that sounds like armor is proposed as armor, even under `Weapons:`.
-        gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_heading
-        number_suits_it = game.fits(parsed, gear_kind)
-        yield gear_kind if number_suits_it else Kind.NOTE
+    if parsed.number and line.kind_by_current_heading in (Kind.WEAPON, Kind.ARMOR):
+        # `shield 2` is proposed as armor, even under `Weapons:`.
+        gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_current_heading
+        yield gear_kind if game.fits(parsed, gear_kind) else Kind.NOTE
     yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
 
 
 def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
-    """Returns whether the entry needs a number or dice but has none, as in a bare `Health`.
-
-    A name needs one if the game knows its first word, or if it lists attacks, as `claw/bite` does.
-    Outside the gear, so does a name that has a colon or stands under a heading.
-    """
+    """Returns whether the entry needs a number or dice but has none, as in a bare `Health`."""
     if parsed.has_value:
         return False
-    seems_a_weapon = line.kind_by_heading is Kind.WEAPON or sounds_like_a_weapon(parsed.name)
-    lists_attacks = "/" in parsed.name and seems_a_weapon
-    if lists_attacks or _first_word(parsed) in game.KNOWN:
+    if _first_word(parsed) in game.KNOWN:  # `Health high`
         return True
-    is_labelled = line.heading is not None or ":" in parsed.text
-    return is_labelled and line.heading is not Heading.GEAR
+    seems_a_weapon = line.kind_by_heading is Kind.WEAPON or sounds_like_a_weapon(parsed.name)
+    if seems_a_weapon and "/" in parsed.name:  # `claw/bite`
+        return True
+    if line.heading is Heading.GEAR:  # `rope` needs no value
+        return False
+    return line.heading is not None or ":" in parsed.text  # `abilities: Stealth`, `Morale: high`
 
 
 def _first_word(parsed: ParsedEntry) -> str:
@@ -208,9 +197,8 @@ def _entries_for_choice(parsed: ParsedEntry, choice: str, context: Context) -> t
 
 def advice(parsed: ParsedEntry, game: Reader) -> str:
     """Returns what a review should say about an entry that is not sure, or "" for nothing."""
-    first_word = _first_word(parsed)
     if _adds_to_a_supply(parsed):
-        return f"To add to the {first_word}, use `/item`."
+        return f"To add to the {_first_word(parsed)}, use `/item`."
     if parsed.dice and not parsed.mark and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
     seems_armor = parsed.number and (parsed.label == "armor" or is_armor(parsed.name))
@@ -223,10 +211,14 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     has_a_stray_bonus = re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name)
     if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
-    is_an_initial = len(first_word) <= 1  # such as `H`, which Lejendary knows as Health
-    is_a_phrase = len(parsed.name.split()) >= 3
-    names_a_score = first_word in game.KNOWN and not is_an_initial and not is_a_phrase
     # `Health high` needs a number. `Health 4d10` does not, since `named_kind` accepts its dice.
-    if names_a_score and not parsed.number and not game.named_kind(parsed):
+    if _names_a_score(parsed, game) and not parsed.number and not game.named_kind(parsed):
         return "It needs a number in digits. This score is not rolled."
     return ""
+
+
+def _names_a_score(parsed: ParsedEntry, game: Reader) -> bool:
+    """Returns whether the name has one or two words and starts with a score, as `Health high`."""
+    first_word = _first_word(parsed)
+    is_a_whole_word = len(first_word) > 1  # not an initial, such as Lejendary's `H` for Health
+    return is_a_whole_word and first_word in game.KNOWN and len(parsed.name.split()) <= 2

@@ -122,11 +122,10 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     is_not_one_thing = "/" in parsed.name or words.is_a_phrase(parsed.name)  # `claw/claw/bite`
     if parsed.dice or parsed.number or parsed.ambiguous or is_not_one_thing:
         return False
-    no_heading_says_its_kind = line.kind_by_heading is None or line.list_may_have_ended
-    if no_heading_says_its_kind:
+    if line.kind_by_current_heading is None:
         return words.is_a_weapon(parsed.name)
     is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)
-    return line.kind_by_heading is Kind.WEAPON and not is_other_gear
+    return line.kind_by_current_heading is Kind.WEAPON and not is_other_gear
 
 
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:

@@ -42,6 +42,11 @@ class Line(NamedTuple):
     list_may_have_ended: bool = False  # whether its heading's list seemed to end on an earlier row
     fills_its_row: bool = False  # whether it has a row of a longer text to itself, like a title
 
+    @property
+    def kind_by_current_heading(self) -> Kind | None:
+        """Returns the kind that a heading such as `Weapons:` gives, unless its list seems over."""
+        return None if self.list_may_have_ended else self.kind_by_heading
+
 
 _OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
     "stats": Heading.RATINGS,

@@ -17,20 +17,22 @@ def kind_stated_by(
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    name_is_new_and_unquoted = not on_sheet and not parsed.quoted
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # as for `hide 20% armor` in a game whose armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
-    if name_is_new_and_unquoted and not line.kind_by_heading and is_a_multiplier(parsed, game):
-        return None  # `Speed x3` is not three of a supply
-    # Giving a game's default dice to a bare `sword` is a guess, unless it is under `Weapons:`.
-    has_default_weapon_dice = bool(game.USUAL_DICE)
-    if name_is_new_and_unquoted and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
-        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not line.list_may_have_ended
-        return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
-    kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
-    return kind or _by_its_place(parsed, line, game, on_sheet)
+    if not on_sheet and not parsed.quoted:  # a new name, which may not be what it seems
+        if not line.kind_by_heading and is_a_multiplier(parsed, game):
+            return None  # `Speed x3` is not three of a supply
+        if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+            # Giving a bare `sword` the game's default dice is a guess, except under `Weapons:`.
+            is_under_weapons = line.kind_by_current_heading is Kind.WEAPON
+            return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
+    return (
+        game.named_kind(parsed, line.heading)
+        or _by_its_words(parsed)
+        or _by_its_place(parsed, line, game, on_sheet)
+    )
 
 
 def _by_its_place(
@@ -47,8 +49,8 @@ def _by_its_place(
             return by_heading
     names_a_weapon_or_armor = on_sheet and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
     if names_a_weapon_or_armor and not parsed.has_value:
-        # Typing just `sword` must not change the sheet's `sword d8`. Read as a supply, the entry
-        # has no dice or armor to overwrite the old ones with, so the sword stays a weapon.
+        # A supply has no dice or armor to overwrite with, so a bare `sword` leaves the sheet's
+        # `sword d8` as it is.
         return Kind.SUPPLY
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
