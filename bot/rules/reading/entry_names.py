@@ -79,25 +79,25 @@ def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
 
 
 def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
-    """Reads the number of `3x rope`, `2 daggers d4` or `60 Stealth`, but not `2 handed sword`."""
-    if not (prefix := _NUMBER_FIRST.match(normalized(parsed.name))):
+    """Moves a leading number out of the name, unless it belongs there, as in `2 handed sword`."""
+    prefix = _NUMBER_FIRST.match(normalized(parsed.name))
+    if not prefix or parsed.quantity:
         return parsed
     name = parsed.name[prefix.end() :]
     number, unit = prefix["number"], prefix["unit"] or ""
-    reads_as_a_count = is_plural(name) or number == "1"
-    if prefix["times"] and not parsed.quantity:  # `3x rope`
+    if prefix["times"]:  # `3x rope`
         return parsed._replace(name=name, quantity=number)
-    if parsed.has_value:
-        if parsed.quantity or unit or not reads_as_a_count:  # `2 handed sword d10`
-            return parsed
+    reads_as_a_count = is_plural(name) or number == "1"
+    if not parsed.has_value:
+        if reads_as_a_count or unit or not sounds_like_a_weapon(name):  # `12 arrows`, `60 Stealth`
+            return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+    elif reads_as_a_count and not unit:
         # `2 daggers d4` is surely a count, but `2 handed swords d10` may not be.
-        is_a_one_word_weapon = " " not in name and is_a_weapon(name)
-        ambiguous = not is_a_one_word_weapon
-        return parsed._replace(name=name, quantity=number, counted_first=True, ambiguous=ambiguous)
-    if not (reads_as_a_count or unit) and sounds_like_a_weapon(name):  # `2 handed sword`
-        return parsed
-    # `12 arrows` or `60 Stealth`
-    return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+        is_sure = " " not in name and is_a_weapon(name)
+        return parsed._replace(
+            name=name, quantity=number, counted_first=True, ambiguous=not is_sure
+        )
+    return parsed
 
 
 def _can_be_counted(name: str) -> bool:

@@ -79,10 +79,10 @@ def after_name(parsed: ParsedEntry, at: int, score_names: Container[str] = ()) -
     bare_name = without_unit(parsed.name)
     is_a_score = fold(bare_name) in score_names
     facts, end = _facts_from(parsed.text, at, is_a_score=is_a_score)
-    of_a_weapon = {field: text for field, text in facts.items() if field in WeaponFacts._fields}
-    others = {field: text for field, text in facts.items() if field not in of_a_weapon}
+    # Facts such as `hit` move into `parsed.weapon`. The rest are fields of `parsed` itself.
+    weapon_facts = {field: facts.pop(field, "") for field in WeaponFacts._fields}
     leftover = parsed.text[end:].lstrip(" ,/)]").rstrip(" ,.:")
-    parsed = parsed._replace(weapon=WeaponFacts(**of_a_weapon), leftover=leftover, **others)
+    parsed = parsed._replace(weapon=WeaponFacts(**weapon_facts), leftover=leftover, **facts)
     if not is_a_score:
         return parsed
     if "%" in parsed.name and parsed.number:  # `Hit % 55` means `Hit 55%`

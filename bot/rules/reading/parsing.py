@@ -52,31 +52,31 @@ def _likeliest_reading(
 
     Returns one entry, or several if the text turns out to lack a comma, as `H 28 P 15` does.
     """
-    ends = _ends_of_name(text, score_names)
+    ends = _ends_of_name(text, score_names)  # the shortest name first
     readings = [after_name(ParsedEntry(text, text[:end]), end, score_names) for end in ends]
-    complete = [reading for reading in readings if not reading.leftover]
-    on_the_sheet = [reading for reading in complete if fold(reading.name) in sheet_names]
-    if on_the_sheet:
-        return [on_the_sheet[-1]]  # the longest name that the sheet has
-    likeliest = readings[0]  # the shortest name
+    fully_read = [reading for reading in readings if not reading.leftover]
+    for reading in reversed(fully_read):  # the longest name that the sheet has wins
+        if fold(reading.name) in sheet_names:
+            return [reading]
+    likeliest = readings[0]
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
         if several := _split_at_a_missing_comma(likeliest, score_names, sheet_names):
             return several
-        # `Mk 2 rifle 3d4` is one weapon, but a name such as `Speed` is a score and is complete.
-        readings_as_a_weapon = [reading for reading in complete if reading.dice]
-        if readings_as_a_weapon and fold(likeliest.name) not in score_names:
-            likeliest = readings_as_a_weapon[0]
+        # `Mk` may start the longer name of a weapon, but a score such as `Speed` never does.
+        weapons = [reading for reading in fully_read if reading.dice]
+        if weapons and fold(likeliest.name) not in score_names:
+            likeliest = weapons[0]
     return [with_its_name_cleaned(likeliest, score_names)]
 
 
 def _scores_without_spaces(text: str, score_names: Container[str]) -> list[ParsedEntry]:
-    """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
+    """Reads `H28/P15` as `H 28` and `P 15`. Returns [] unless the text is all known scores."""
     name_and_number = r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)"  # `H28/` gives `H` and `28`
-    stray_character = "(.)"  # it gives an empty name, which fails the test below
-    scores = re.findall(f"{name_and_number}|{stray_character}", normalized(text))
-    if not all(fold(name) in score_names for name, _, _ in scores):
+    scores = re.findall(name_and_number, normalized(text))
+    other_text = re.sub(name_and_number, "", normalized(text))
+    if other_text or any(fold(name) not in score_names for name, _ in scores):
         return []
-    return [parse_entry(f"{name} {number}", score_names)[0] for name, number, _ in scores]
+    return [parse_entry(f"{name} {number}", score_names)[0] for name, number in scores]
 
 
 def _ends_of_name(text: str, score_names: Container[str]) -> Iterator[int]:
@@ -93,12 +93,10 @@ def _ends_of_name(text: str, score_names: Container[str]) -> Iterator[int]:
             continue
         # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
         # follows a weapon, as in `spear damage 3-20`.
-        damage_word_is_next = re.match(HARM, rest, re.IGNORECASE)
-        gap_is_one_space = gap.group() == " "
-        if damage_word_is_next and gap_is_one_space and not is_a_weapon(name):
+        damage_word_is_next = gap[0] == " " and re.match(HARM, rest, re.IGNORECASE)
+        if damage_word_is_next and not is_a_weapon(name):
             continue
-        letter_after_no_digit = r"(?<![0-9])[^\W\d_]"  # so not the `d` of `2d6`
-        name_has_a_word = re.search(letter_after_no_digit, name)
+        name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)  # a letter, but not the d of `2d6`
         if name_has_a_word and fact_at(plain_text, gap.end()):
             yield gap.start()
     yield len(text)
@@ -113,17 +111,16 @@ def _split_at_a_missing_comma(
     """
     if not first.leftover[0].isalpha():
         return []
-    whole_text = first.text
-    split_at = whole_text.rindex(first.leftover)
-    first_text, rest_text = whole_text[:split_at], whole_text[split_at:]
+    split_at = first.text.rindex(first.leftover)
+    first_text, later_text = first.text[:split_at], first.text[split_at:]
     conjunction = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
     if conjunction:
-        rest_text = rest_text.removeprefix(conjunction[0])
-    rest = parse_entry(rest_text, score_names, sheet_names)
-    if not _is_a_second_entry(rest[0], first, score_names):
+        later_text = later_text.removeprefix(conjunction[0])
+    later_entries = parse_entry(later_text, score_names, sheet_names)
+    if not _is_a_second_entry(later_entries[0], first, score_names):
         return []
-    entries = [*parse_entry(first_text.rstrip(" ,/."), score_names, sheet_names), *rest]
-    if conjunction:  # a sentence, which may mean something else
+    entries = parse_entry(first_text.rstrip(" ,/."), score_names, sheet_names) + later_entries
+    if conjunction:  # it reads like a sentence, so the split is only a guess
         return [entry._replace(ambiguous=True) for entry in entries]
     return entries
 
@@ -136,6 +133,6 @@ def _is_a_second_entry(
         return False
     if fold(first.name) in score_names:  # a score such as `H 28` is surely complete
         return True
-    first_is_plain = not (first.unit or first.dice)
-    may_be_one_weapon = first_is_plain and second.dice  # as `Mk 2` and `rifle 3d4` are
-    return not (may_be_one_weapon or second.ambiguous)
+    if second.dice and not (first.unit or first.dice):
+        return False  # they may be one weapon, as `Mk 2` and `rifle 3d4` are
+    return not second.ambiguous
