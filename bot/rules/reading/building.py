@@ -135,7 +135,10 @@ def _gear_with_count(parsed: ParsedEntry, count: str) -> Gear:
 def rolled_rating(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
     """Returns a rating given as dice, which has their middle value until they are rolled."""
     dice = _tidy_dice(parsed.dice)
-    value = max(middle_of(dice, *HEALTH_DICE), 1) if is_health else middle_of(dice, 0, MAX_SCORE)
+    least, most = HEALTH_DICE if is_health else (0, MAX_SCORE)  # limits on what the dice can give
+    value = middle_of(dice, least, most)
+    if is_health:  # its dice may give 0 or less, but Health starts at 1 or more
+        value = max(value, 1)
     return Rating(name=name, value=value, rolled_with=dice)
 
 
@@ -144,12 +147,12 @@ def _tidy_dice(typed: str) -> str:
 
 
 def pool(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
-    """Reads `60` or `48/60`. Only Health allows `-3/60`, and only Health refuses a maximum of 0."""
-    current, slash, top = parsed.number.rpartition("/")
-    maximum = parsed.integer_within(1 if is_health else 0, MAX_POOL, typed=top)
+    """Reads a rating that is spent and regained, given as `60`, or as `48/60` if 48 are left."""
+    typed_current, slash, typed_maximum = parsed.number.rpartition("/")
+    least_maximum = 1 if is_health else 0
+    maximum = parsed.integer_within(least_maximum, MAX_POOL, typed=typed_maximum)
     if not slash:
         return Rating(name=name, value=maximum)
-    least = -MAX_POOL if is_health else 0
-    return Rating(
-        name=name, value=maximum, current=parsed.integer_within(least, maximum, typed=current)
-    )
+    least_current = -MAX_POOL if is_health else 0  # only Health can be negative, as in `-3/60`
+    current = parsed.integer_within(least_current, maximum, typed=typed_current)
+    return Rating(name=name, value=maximum, current=current)

@@ -32,46 +32,47 @@ def as_stat_block(sheet: Sheet) -> str:
 
 
 def stat_block_file(about: Mapping[str, str], entries: str) -> bytes:
-    """Returns a file that says `about` its character, such as its name, and then has `entries`."""
-    rows = [f'name: "{about["name"]}"', *(f"{k}: {v}" for k, v in about.items() if k != "name")]
+    """Returns a file with a `label: value` row for each item of `about`, and then the `entries`.
+
+    `about` describes the character, as in `{"name": "Ann", "game": "extacy"}`.
+    """
+    rows = [f'name: "{about["name"]}"']
+    rows += [f"{label}: {value}" for label, value in about.items() if label != "name"]
     return "\n".join([*rows, entries, ""]).encode()
 
 
 def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
     """Returns the entry as text, with quotes round whatever would otherwise be misread."""
     if isinstance(entry, Routine):
-        names = (
-            name if _needs_no_quotes_in_a_routine(name) else quoted(name) for name in entry.weapons
-        )
-        return sheet.written(entry.but(weapons=tuple(names)))
+        return sheet.written(entry.but(weapons=tuple(map(_quoted_if_need_be, entry.weapons))))
     if isinstance(entry, Gear):
-        entry = entry.but(own_name=None)  # text has no way to say `own_name`
+        # Text cannot say that `sword #2` was once `sword`, so that would never read back.
+        entry = entry.but(own_name=None)
     text = sheet.written(entry)
     if isinstance(entry, Notes):
-        return (
-            text
-            if split_into_lines(f"notes: {text}") == [Line(Heading.NOTES, text)]
-            else quoted(text)
-        )
-    if isinstance(entry, Detail):
-        return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
-    return text if _reads_back(text, entry, sheet) else _spelled_out(entry, sheet)
+        reads_as_one_note = split_into_lines(f"notes: {text}") == [Line(Heading.NOTES, text)]
+        return text if reads_as_one_note else quoted(text)
+    if _reads_back(text, entry, sheet):
+        return text
+    if isinstance(entry, Detail):  # a label with free text
+        return f"{entry.name}: {quoted(entry.text)}"
+    return _spelled_out(entry, sheet)
 
 
 def _spelled_out(entry: Entry, sheet: Sheet) -> str:
-    """Writes gear with a word for each number, as in `sword d8 damage hit 55`.
+    """Writes an entry whose usual text would be misread, in a form that is harder to mistake.
 
-    Any entry that would still be misread gets quotes round its name.
+    Gear gets a word for each number: `sword d8 damage hit 55`. If need be, the name is quoted too.
     """
     if isinstance(entry, Gear):
-        quoted_ammunition = quoted(entry.uses) if entry.uses else entry.uses
-        after_name = entry.but(uses=quoted_ammunition).labelled_value_text(sheet.words.unit)
-    else:  # only gear has a form with labels
-        after_name = entry.value_text(sheet.words.unit)
-    spelled_out = f"{entry.name} {after_name}".rstrip()
-    if _reads_back(spelled_out, entry, sheet):
-        return spelled_out
-    return f"{quoted(entry.name)} {after_name}".rstrip()
+        with_ammunition_quoted = entry.but(uses=quoted(entry.uses)) if entry.uses else entry
+        facts = with_ammunition_quoted.labelled_value_text(sheet.words.unit)
+    else:
+        facts = entry.value_text(sheet.words.unit)
+    text = f"{entry.name} {facts}".rstrip()
+    if _reads_back(text, entry, sheet):
+        return text
+    return f"{quoted(entry.name)} {facts}".rstrip()
 
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
@@ -91,8 +92,11 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     return as_read == Edit((entry,))
 
 
-def _needs_no_quotes_in_a_routine(weapon: str) -> bool:
-    return weapon.replace(" ", "").isalpha() and not {"and", "then"} & set(weapon.split())
+def _quoted_if_need_be(weapon: str) -> str:
+    """Quotes a name that could be misread in a routine, such as `Mk 2` or `ball and chain`."""
+    is_only_letters = weapon.replace(" ", "").isalpha()
+    has_a_separator = {"and", "then"} & set(weapon.split())
+    return weapon if is_only_letters and not has_a_separator else quoted(weapon)
 
 
 def kind_name(kind: Kind, sheet: Sheet) -> str:
