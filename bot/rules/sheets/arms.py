@@ -13,39 +13,37 @@ class Absent(NamedTuple):
     weapon: Gear
 
 
-def weapons_in_their_old_order(
-    before: Sequence[Gear],
-    after: Sequence[Gear],
-    absent: Sequence[Absent],
-    routine: Collection[str],
-) -> tuple[tuple[Gear, ...], tuple[Absent, ...]]:
-    """Returns `after` with its weapons in their old order, and the weapons no longer held.
+def in_lineup_order(gear: Sequence[Gear], lineup: dict[Identity, Gear]) -> tuple[Gear, ...]:
+    """Returns the gear with its weapons in the order of `lineup`, and any new weapon last.
 
-    `before` and `after` are the gear on either side of a move. `absent` are weapons that left
-    earlier: one that comes back takes its old place, while a new weapon comes last.
+    The weapons change places among themselves, and other things stay where they are.
     """
-    lineup = _lineup(before, absent)
     places = {identity: place for place, identity in enumerate(lineup)}
-    weapons = [thing for thing in after if thing.is_weapon]
+    weapons = [thing for thing in gear if thing.is_weapon]
     weapons.sort(key=lambda weapon: places.get(weapon.identity, len(places)))
-    # The weapons change places among themselves, and other things stay where they are.
-    sorted_weapons = iter(weapons)
-    gear = tuple(next(sorted_weapons) if thing.is_weapon else thing for thing in after)
-    held = {weapon.identity for weapon in weapons}
-    now_absent = [Absent(places[key], weapon) for key, weapon in lineup.items() if key not in held]
-    # To keep the list short, a weapon far down the order is forgotten, unless `routine` names it.
-    remembered = [
-        one for one in now_absent if one.place < MAX_ENTRIES or one.weapon.name in routine
-    ]
-    return gear, tuple(remembered)
+    return tuple(weapons.pop(0) if thing.is_weapon else thing for thing in gear)
 
 
-def _lineup(gear: Sequence[Gear], absent: Sequence[Absent]) -> dict[Identity, Gear]:
-    """Returns the held weapons in order, with each absent one put back in its place."""
+def absent_weapons(
+    gear: Sequence[Gear], lineup: dict[Identity, Gear], routine: Collection[str]
+) -> tuple[Absent, ...]:
+    """Returns the weapons of `lineup` that are not in `gear`, each with its place in the lineup."""
+    held = {thing.identity for thing in gear if thing.is_weapon}
+    absent = []
+    for place, weapon in enumerate(lineup.values()):
+        # To keep the list short, a weapon far down is forgotten, unless the routine names it.
+        is_worth_remembering = place < MAX_ENTRIES or weapon.name in routine
+        if is_worth_remembering and weapon.identity not in held:
+            absent.append(Absent(place, weapon))
+    return tuple(absent)
+
+
+def weapon_lineup(gear: Sequence[Gear], absent: Sequence[Absent]) -> dict[Identity, Gear]:
+    """Returns the weapons in `gear` in order, with each absent one put back in its old place."""
     weapons = [thing for thing in gear if thing.is_weapon]
     for place, weapon in absent:
         weapons.insert(place, weapon)
     lineup: dict[Identity, Gear] = {}
     for weapon in weapons:
-        lineup.setdefault(weapon.identity, weapon)
+        lineup.setdefault(weapon.identity, weapon)  # of identical weapons, the first is kept
     return lineup

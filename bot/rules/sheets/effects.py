@@ -43,6 +43,10 @@ class Effect(Value):
         return self.but(left=ticks, waits=False)
 
     @property
+    def is_timed(self) -> bool:
+        return self.left is not None
+
+    @property
     def has_rolls_left(self) -> bool:
         """Returns whether it changes health `each` tick, for a number of ticks that are `left`."""
         return bool(self.each and self.left)

@@ -1,7 +1,7 @@
 """The entries that sheets are made of, and edits to them."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
@@ -196,10 +196,6 @@ class Gear(Entry):
         return bool(self.dice) and not self.does
 
     @property
-    def protection(self) -> int:
-        return 0 if self.spare else self.armor or 0
-
-    @property
     def count(self) -> int:
         return 1 if self.quantity is None else self.quantity
 
@@ -268,15 +264,22 @@ class Gear(Entry):
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
         for pair in _PAIRED_FIELDS:
             if given.keys() & pair:
-                both_even_if_unset = self.model_dump(include=set(pair))
-                given |= both_even_if_unset
+                given |= self.model_dump(include=set(pair))  # both fields, even one that is None
         return old.model_copy(update=given)
+
+
+def by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
+    return {fold(item.name): item for item in gear}
+
+
+def thing_called(name: str, things: Mapping[str, Gear]) -> Gear | None:
+    """Looks a name up in `things`, which are by folded name. `arrow` also finds `arrows`."""
+    return next((things[spelling] for spelling in same_things(name) if spelling in things), None)
 
 
 def named_among(gear: Iterable[Gear], name: str) -> Gear | None:
     """Finds an item by name or by a variant: `arrow` finds `arrows`, and `gp` finds `gold`."""
-    items = {fold(item.name): item for item in gear}
-    return next((items[key] for key in same_things(name) if key in items), None)
+    return thing_called(name, by_name(gear))
 
 
 class Routine(Entry):
@@ -312,16 +315,31 @@ class Edit(NamedTuple):
     removed: frozenset[Key] = frozenset()
     order: tuple[Key, ...] = ()  # the keys of the entries that are to come first
 
+    @property
+    def touched_keys(self) -> set[Key]:
+        """Returns the keys of the entries that it adds, changes or removes."""
+        return {entry.key for entry in self.entries} | self.removed
+
     def applied_to(self, entries: Iterable[Entry]) -> list[Entry]:
         """Returns the entries with this edit applied. Those whose keys `order` lists come first."""
         kept = (entry for entry in entries if entry.key not in self.removed)
-        merged = {entry.key: entry for entry in (*kept, *self.entries)}
-        ordered = []
+        by_key = {entry.key: entry for entry in (*kept, *self.entries)}
+        first = []
         for key in self.order:
-            if key in merged:
-                ordered.append(merged.pop(key))
-        the_rest = merged.values()
-        return [*ordered, *the_rest]
+            if key in by_key:
+                first.append(by_key.pop(key))
+        return [*first, *by_key.values()]
+
+    def clashes_with(self, other: "Edit") -> list[str]:
+        """Returns the names of the entries that both edits touch, but in different ways."""
+        touched_by_other = other.touched_keys
+        set_differently = [
+            entry
+            for entry in self.entries
+            if entry.key in touched_by_other and entry not in other.entries
+        ]
+        removed_here_but_set_there = [entry for entry in other.entries if entry.key in self.removed]
+        return [entry.name for entry in set_differently + removed_here_but_set_there]
 
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:

@@ -244,8 +244,9 @@ class Fighter(Value):
 
     @property
     def armor(self) -> int:
-        worn = sum([item.protection for item in self.gear if item.armor])
-        return max(worn + sum([effect.armor for effect in self.effects]), 0)
+        """Returns the total of the armor that is worn, and not `spare`, and of any effects."""
+        worn = sum(item.armor for item in self.gear if item.armor and not item.spare)
+        return max(worn + sum(effect.armor for effect in self.effects), 0)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         """Returns that there was no evading. A game that allows it overrides this with a roll."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import Self
 
-from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Identity
+from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Identity, by_name, thing_called
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.vocabulary import same_things
 from bot.rules.text.wording import shorten
@@ -26,11 +26,11 @@ class Inventory:
 
     @cached_property
     def _by_name(self) -> dict[str, Gear]:
-        return {fold(thing.name): thing for thing in self.things}
+        return by_name(self.things)
 
     def named(self, name: str) -> Gear | None:
         """Finds a thing by name. If no `Potion` is left, it finds a sole `Potion #2` instead."""
-        thing = _thing_called(name, self._by_name)
+        thing = thing_called(name, self._by_name)
         if thing and thing.count:
             return thing
         namesakes = [t for t in self._numbered if fold(t.base_name) in same_things(name)]
@@ -43,7 +43,7 @@ class Inventory:
 
     def count_of(self, name: str) -> int:
         """Returns how many there are under that very name, or its plural."""
-        thing = _thing_called(name, self._by_name)
+        thing = thing_called(name, self._by_name)
         return thing.count if thing else 0
 
     def like(self, other: Gear) -> Gear | None:
@@ -85,7 +85,7 @@ class Inventory:
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
                 # The new thing replaces an empty stack of the same name, such as `darts x0`.
-                if used_up := _thing_called(arrived.name, things):
+                if used_up := thing_called(arrived.name, things):
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.identity, None)
             things[fold(arrived.name)] = arrived
@@ -108,7 +108,7 @@ class Inventory:
         stem = shorten(name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
         return next(
-            n for n in numbered if not _thing_called(n, things) and fold(n) not in self.reserved
+            n for n in numbered if not thing_called(n, things) and fold(n) not in self.reserved
         )
 
     def _has_a_reserved_name(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
@@ -118,7 +118,7 @@ class Inventory:
         The caller has checked that any namesake in `things` has a count of 0.
         """
         name = newcomer.base_name
-        replaces_a_used_up_thing = _thing_called(name, things) is not None
+        replaces_a_used_up_thing = thing_called(name, things) is not None
         if newcomer.is_weapon and replaces_a_used_up_thing:
             return False  # new darts may replace `darts x0`, though the routine reserves `darts`
         return any(spelling in self.reserved for spelling in same_things(name))
@@ -151,12 +151,8 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     return tuple(kept)
 
 
-def _thing_called(name: str, things: Mapping[str, Gear]) -> Gear | None:
-    return next((things[key] for key in same_things(name) if key in things), None)
-
-
 def _none_in_stock(name: str, things: Mapping[str, Gear]) -> bool:
-    thing = _thing_called(name, things)
+    thing = thing_called(name, things)
     return thing is None or thing.count == 0
 
 

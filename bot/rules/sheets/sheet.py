@@ -10,7 +10,7 @@ from bot.rules.dice.roller import RollResult
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import PowerFacts
 from bot.rules.refusal import Refusal, at_most
-from bot.rules.sheets.arms import weapons_in_their_old_order
+from bot.rules.sheets.arms import absent_weapons, in_lineup_order, weapon_lineup
 from bot.rules.sheets.entries import (
     MAX_ENTRIES,
     Edit,
@@ -20,6 +20,7 @@ from bot.rules.sheets.entries import (
     Notes,
     Rating,
     Routine,
+    by_name,
     difference,
     named_among,
 )
@@ -51,8 +52,9 @@ class Sheet(Fighter):
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
         old_gear = told_apart(self.gear)  # so that two weapons that are alike each keep a place
-        new_gear = inventory.things
-        gear, absent = weapons_in_their_old_order(old_gear, new_gear, self.absent, self.routine)
+        lineup = weapon_lineup(old_gear, self.absent)
+        gear = in_lineup_order(inventory.things, lineup)
+        absent = absent_weapons(gear, lineup, self.routine)
         return self._require_size_limits(self.but(gear=gear, absent=absent))
 
     @abstractmethod
@@ -118,19 +120,17 @@ class Sheet(Fighter):
             return False
 
     def warnings(self) -> list[str]:
-        """Returns warnings about what will not work in play as the owner may expect."""
-        words = self.words
-        warnings = (
-            [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
-        )
-        unsupplied = [item for item in self.gear if item.uses and not self.item(item.uses)]
-        for item in unsupplied[:3]:
+        """Returns warnings about what will not work in play, with at most three of each sort."""
+        warnings = []
+        if not self.health:
+            warnings.append(f"No {self.words.health}: {self.words.damage.lower()} is not tracked.")
+        lacking_ammunition = [item for item in self.gear if item.uses and not self.item(item.uses)]
+        for item in lacking_ammunition[:3]:
             warnings.append(f"{item.name} cannot be used: there are no {item.uses}.")
-        numberless_armor = [i.name for i in self.gear if i.is_plain and is_armor(i.name)]
-        if numberless_armor and not self.armor:
-            warnings += [
-                f"{name} stops nothing: it has no number." for name in numberless_armor[:3]
-            ]
+        if not self.armor:
+            numberless_armor = [item for item in self.gear if item.is_plain and is_armor(item.name)]
+            for item in numberless_armor[:3]:
+                warnings.append(f"{item.name} stops nothing: it has no number.")
         return warnings
 
     def edited(self, edit: Edit) -> Self:
@@ -170,7 +170,7 @@ class Sheet(Fighter):
         former_weapons = (gone.weapon for gone in self.absent)
         item = self.item(typed) or named_among(former_weapons, typed)
         if item is None:  # it may be part of a name, as `sword` is of `long sword`
-            matches = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
+            matches = matching(typed, by_name(self.weapons))
             item = matches[0] if len(matches) == 1 else None
         if item is None or item.does:  # a thing that is marked `harms` or `heals` is for `/use`
             raise Refusal(
@@ -186,27 +186,19 @@ class Sheet(Fighter):
         entries that were skipped.
         """
         request = before.edit_to(after)
-        edit_since = before.edit_to(self)  # what happened to the sheet while the request waited
-        stale_keys = {entry.key for entry in edit_since.entries} | edit_since.removed
-        # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so add those here.
-        new_current_values = before.edited(request)._current_values_that_differ_in(after)
-        wanted = (*request.entries, *new_current_values)
-        to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
-        to_remove = request.removed - stale_keys
-        sheet = self.edited(Edit(to_set, to_remove, request.order))
+        meanwhile = before.edit_to(self)  # what happened to the sheet while the request waited
+        # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so find those too.
+        current_values = difference(before.edited(request).entries(), after.entries()).entries
+        wanted = (*request.entries, *current_values)
 
-        not_already_made = [entry for entry in request.entries if entry not in edit_since.entries]
-        skipped_changes = [entry for entry in not_already_made if entry.key in stale_keys]
-        skipped_removals = [entry for entry in edit_since.entries if entry.key in request.removed]
-        return sheet, [entry.name for entry in (*skipped_changes, *skipped_removals)]
+        stale_keys = meanwhile.touched_keys
+        to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
+        sheet = self.edited(Edit(to_set, request.removed - stale_keys, request.order))
+        return sheet, request.clashes_with(meanwhile)
 
     def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
         return difference(self.entries(current_values=False), other.entries(current_values=False))
-
-    def _current_values_that_differ_in(self, other: "Sheet") -> Sequence[Entry]:
-        """Returns entries such as `health 48/60` of `other`, which is otherwise like this sheet."""
-        return difference(self.entries(), other.entries()).entries
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""

@@ -5,7 +5,7 @@ from typing import Self, TypeVar
 
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.effects import Effect
-from bot.rules.sheets.entries import Edit, Gear, Heading, Key, Rating
+from bot.rules.sheets.entries import Edit, Gear, Heading, Key, Rating, by_name
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.text.names import fold
@@ -26,21 +26,29 @@ class Template(Value):
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
+        """Returns the template for copies that start as the sheet is now."""
         return cls(
             gear=sheet.gear,
-            routine=sheet.as_it_stands().routine,
-            effects=_lasting_effects(sheet.effects),
+            routine=sheet.as_it_stands().routine,  # without weapons that have left the sheet
+            # `waits` holds a countdown back for one tick of a fight, so copies do not inherit it.
+            effects=tuple(e.but(waits=False) for e in sheet.effects if _is_lasting(e)),
             unrolled=sheet.unrolled,
             tablets=_tablets(sheet),
         )
 
     def fresh(self, sheet: S) -> S:
-        """Returns the sheet for a new copy, with any dice on it still to be rolled."""
-        # `absent` and `lost` are the weapons that have left the original's sheet or been fumbled.
-        rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=(), lost=())
+        """Returns a new copy's sheet: the NPC's `sheet` unhurt, with this template's parts."""
         if self.tablets is not None:  # only an Avatar has this field, so mypy would refuse `but`
-            rested = rested.model_copy(update={"tablets": self.tablets})
-        return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
+            sheet = sheet.model_copy(update={"tablets": self.tablets})
+        return sheet.rested().but(
+            gear=self.gear,
+            routine=self.routine,
+            effects=self.effects,
+            unrolled=self.unrolled,  # dice such as `health 3d6`, which each copy has yet to roll
+            dead=False,
+            absent=(),  # no weapon has been handed over
+            lost=(),  # or fumbled
+        )
 
     def with_what_is_missing(self, sheet: S) -> S:
         """Returns the NPC's sheet, with any of this template's gear that it no longer has."""
@@ -53,7 +61,7 @@ class Template(Value):
         `before` and `after` are the NPC's own sheet before and after `edit`. Changes that came
         from play, such as spent arrows, are kept out of the template.
         """
-        gear, keys_with_a_new_count = self._gear_after(edit, npc_gear=_by_name(before.gear))
+        gear, keys_with_a_new_count = self._gear_after(edit, npc_gear=by_name(before.gear))
         gear = _in_edited_order(gear, before, after)
 
         routine = self.routine if after.routine == before.routine else after.routine
@@ -72,14 +80,13 @@ class Template(Value):
 
         `npc_gear` is what the NPC itself had before the edit. Both dicts are by folded name.
         """
-        gear = _by_name(item for item in self.gear if item.key not in edit.removed)
+        gear = by_name(item for item in self.gear if item.key not in edit.removed)
         recounted = set()
-        edited_gear = _by_name(e for e in edit.entries if isinstance(e, Gear))
+        edited_gear = by_name(e for e in edit.entries if isinstance(e, Gear))
         for name, item in edited_gear.items():
             if name in gear and _is_changed_but_not_recounted(item, npc_gear.get(name)):
                 # If the NPC has 3 darts left of 10, editing their dice must not give copies only 3.
-                count_for_copies = gear[name].quantity
-                gear[name] = item.but(quantity=count_for_copies)
+                gear[name] = item.but(quantity=gear[name].quantity)
             else:
                 gear[name] = item.but(rolled_with=None)  # `_with_numbers_of` keeps any `x2d6`
                 recounted.add(item.key)
@@ -100,9 +107,8 @@ class Template(Value):
         )
 
     def with_effect(self, effect: Effect) -> Self:
-        """Adds a lasting effect. One that is timed or skips turns is ignored."""
-        is_lasting = bool(_lasting_effects([effect]))
-        if not is_lasting:
+        """Adds the effect, in place of any of that name, if it is a lasting one."""
+        if not _is_lasting(effect):
             return self
         return self.but(effects=(*self.without_effect(effect.name).effects, effect))
 
@@ -114,20 +120,20 @@ def _is_changed_but_not_recounted(edited: Gear, held: Gear | None) -> bool:
     """Returns whether an edit changed `held` but not its count, as from d4 to d6 on 3 darts."""
     if held is None or edited == held:
         return False
-    count_is_dice = bool(edited.rolled_with)
-    return edited.quantity == held.quantity and not count_is_dice
+    # A count that is written as dice, such as `x2d6`, is always a new count.
+    return edited.quantity == held.quantity and not edited.rolled_with
 
 
 def _with_weapons_for(routine: Iterable[str], gear: dict[str, Gear], npc: Sheet) -> dict[str, Gear]:
     """Adds to a template's gear any weapon in the routine that the NPC gained in play."""
-    held = _by_name(npc.gear)
+    held = by_name(npc.gear)
     gained = [name for name in map(fold, routine) if name in held and name not in gear]
     return gear | {name: held[name] for name in gained}
 
 
 def _in_edited_order(gear: dict[str, Gear], before: Sheet, after: Sheet) -> dict[str, Gear]:
     """Returns a template's gear in the order of `after`, if the edit reordered the sheet's."""
-    old, new = _by_name(before.gear), _by_name(after.gear)
+    old, new = by_name(before.gear), by_name(after.gear)
     old_order = [name for name in old if name in new]
     new_order = [name for name in new if name in old]
     if new_order == old_order:
@@ -141,11 +147,6 @@ def _tablets(sheet: Sheet) -> int | None:
     return sheet.tablets if isinstance(sheet, Avatar) else None
 
 
-def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
-    return {fold(item.name): item for item in gear}
-
-
-def _lasting_effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
-    """Returns the effects that can be part of a creature, such as a troll's healing."""
-    endless = [effect for effect in effects if effect.left is None and not effect.skip]
-    return tuple(effect.but(waits=False) for effect in endless)  # `waits` belongs to one fight
+def _is_lasting(effect: Effect) -> bool:
+    """Returns whether the effect can be part of a creature, as a troll's healing can."""
+    return not effect.is_timed and not effect.skip  # one that skips turns, such as a stun, cannot

@@ -78,9 +78,12 @@ def with_dice(entry: Entry, dice: Mapping[Key, str]) -> Entry:
 
 
 def with_value(entry: Entry, value: int) -> Entry:
+    """Puts the value that was rolled in place of the entry's dice: `2d6 gp` becomes `7 gp`."""
     if isinstance(entry, Rating):
         return entry.but(value=value, rolled_with=None)
-    return entry.but(quantity=value, rolled_with=None) if isinstance(entry, Gear) else entry
+    if isinstance(entry, Gear):
+        return entry.but(quantity=value, rolled_with=None)
+    return entry
 
 
 def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[Unrolled, ...]:
