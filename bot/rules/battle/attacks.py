@@ -42,24 +42,26 @@ def why_unusable(
 ) -> Unarmed | None:
     """Returns why the weapon cannot be used (lost, or out of ammunition), or None if it can.
 
-    `combatant` is None outside a fight.
+    `who` is the wielder's id, which only labels the result. `combatant` is None outside a fight.
     """
-    for lost in combatant.lost if combatant else ():
-        if fold(lost.name) == fold(weapon_name(weapon)):
-            return Unarmed(who, weapon_name(weapon), lost=True, until=lost.until)
-    if sheet.lost and weapon_name(weapon) in sheet.lost:
-        return Unarmed(who, weapon_name(weapon), lost=True)
+    name = weapon_name(weapon)
+    fumbled_in_this_fight = combatant.lost if combatant else ()
+    for fumbled in fumbled_in_this_fight:
+        if fold(fumbled.name) == fold(name):
+            return Unarmed(who, name, lost=True, until=fumbled.until)
+    if name in sheet.lost:  # fumbled outside a fight
+        return Unarmed(who, name, lost=True)
     if weapon.uses:
-        supply = sheet.item(weapon.uses)
-        if not supply or supply.count < weapon.spends:
+        ammunition = sheet.item(weapon.uses)
+        if not ammunition or ammunition.count < weapon.spends:
             return Unarmed(who, weapon.name, lost=False)
     return None
 
 
 def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
     """Returns the weapons that are neither lost nor out of ammunition."""
-    wielder = combatant.id if combatant else ""
-    return [w for w in sheet.weapons if not why_unusable(wielder, sheet, combatant, w)]
+    # No id is given, since the reason that it would label is thrown away.
+    return [weapon for weapon in sheet.weapons if not why_unusable("", sheet, combatant, weapon)]
 
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
@@ -133,26 +135,26 @@ def _attack(
     draft: BattleDraft, who: str, number: int, weapon: Gear, target: str | None, orders: Orders
 ) -> None:
     """Rolls one attack and applies its result. `number` is its place in the action, from 0."""
+    position = len(draft.events)  # the attack is told before the events that it causes
     sheet = draft.sheets[who]
     roll = draft.dice_of(who, number)
     target_sheet = draft.sheets.get(target or "")  # None if there is no target
     attack = sheet.attack(weapon, orders.modifier, roll, target_sheet)
-    struck_index = len(draft.events)  # the attack is told before the events that it causes
-    supply = sheet.item(weapon.uses) if weapon.uses else None
-    if supply:
-        draft.spend(who, supply, weapon.spends)
-    struck = Struck(who, target, attack)
-    if attack.lost_for:  # a fumble
+    if weapon.uses and (ammunition := sheet.item(weapon.uses)):
+        draft.spend(who, ammunition, weapon.spends)
+
+    event = Struck(who, target, attack)
+    if attack.lost_for:  # a fumble, which loses the weapon for that many rounds
         _lose(draft, who, weapon_name(weapon), rounds=attack.lost_for)
-    elif attack.self_hit:
+    elif attack.self_hit:  # the attacker hurts themselves
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
-        struck = struck._replace(landing=landed.landing, health=landed.health)
+        event = event._replace(landing=landed.landing, health=landed.health)
     elif attack.hit and target:
         hit = WaitingHit(hit=attack.hit, attacker=who, cause=weapon.name, number=number)
-        struck = _land_or_hold(draft, struck, hit, target, orders.consent.get(target, ()))
+        event = _land_or_hold(draft, event, hit, target, orders.consent.get(target, ()))
     elif attack.hit:  # with no target, the damage is rolled against a blank sheet
-        struck = struck._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
-    draft.events.insert(struck_index, struck)
+        event = event._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
+    draft.events.insert(position, event)
 
 
 def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
@@ -166,20 +168,18 @@ def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
 
 
 def _land_or_hold(
-    draft: BattleDraft, struck: Struck, pending: WaitingHit, target: str, needs: Collection[Consent]
+    draft: BattleDraft, event: Struck, pending: WaitingHit, target: str, needs: Collection[Consent]
 ) -> Struck:
-    """Lands the hit, or leaves it waiting, and returns `struck` with the outcome filled in.
+    """Lands the `pending` hit or leaves it waiting. Returns the attack's event with the outcome.
 
     `needs` holds anything that the hit must wait for: a choice of whether to evade, or an Apply.
     """
     if Consent.EVADE in needs and draft.sheets[target].may_evade(pending.hit, draft.switches):
         draft.events.append(HitWaits(target, pending, Consent.EVADE))
-        return struck._replace(waits=Consent.EVADE)
+        return event._replace(waits=Consent.EVADE)
     landed = draft.land(target, pending, needs_apply=Consent.APPLY in needs)
-    waits = Consent.APPLY if landed.waits else None
-    return Struck(
-        struck.who, target, struck.attack, landing=landed.landing, health=landed.health, waits=waits
-    )
+    waits_for = Consent.APPLY if landed.waits else None
+    return event._replace(landing=landed.landing, health=landed.health, waits=waits_for)
 
 
 def land(

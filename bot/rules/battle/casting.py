@@ -89,29 +89,32 @@ def steady(draft: BattleDraft, who: str) -> None:
 
 
 def check(draft: BattleDraft, who: str, casting: Casting) -> None:
-    """Ends the casting by rolling its check and, on a success, its dice.
-
-    Dice that are marked `harms` or `heals` then land on its targets.
-    """
+    """Ends the casting: rolls its check and then, on a success, rolls and lands its dice."""
     set_casting(draft, who, None)
     targets = _targets_of(casting, draft.sheets)
     roll = labelled_roller(draft.roll, who, "casting")
-    caster = draft.sheets[who]
-    result = caster.check(
-        casting.score, casting.modifier, roll, draft.switches, targets.least_covered
+    # One check serves all the targets, so it is rolled against the easiest to hit.
+    result = draft.sheets[who].check(
+        casting.score, casting.modifier, roll, draft.switches, target=targets.least_covered
     )
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
     refunded = False if result.success else _refund(draft, who, casting)
 
-    before_its_effects = len(draft.events)  # the check is told before what it causes
-    checked = CastChecked(who, casting, result, dice, refunded)
-    if dice and casting.does:
-        margin = _margin(result, targets.least_covered) if casting.harms else None
-        marked = MarkedDice(who, casting.power, casting.does, dice.total, margin)
-        results = marked_dice.land(draft, marked, targets.ids, casting.at_once, targets.spared)
-        all_have_fallen = casting.harms and bool(casting.targets) and targets.least_covered is None
-        checked = checked._replace(results=results, margin=margin, needs_a_target=all_have_fallen)
-    draft.events.insert(before_its_effects, checked)
+    position = len(draft.events)  # the check is told before the events that it causes
+    event = _land_dice(draft, CastChecked(who, casting, result, dice, refunded), targets)
+    draft.events.insert(position, event)
+
+
+def _land_dice(draft: BattleDraft, event: CastChecked, targets: "_Targets") -> CastChecked:
+    """Harms or heals the targets with a casting's dice. Returns its event with the results."""
+    casting = event.casting
+    if not (event.dice and casting.does):  # dice with no mark are left to the GM
+        return event
+    margin = _margin(event.check, targets.least_covered) if casting.harms else None
+    dice = MarkedDice(event.who, casting.power, casting.does, event.dice.total, margin)
+    results = marked_dice.land(draft, dice, targets.ids, casting.at_once, targets.spared)
+    nobody_left_to_harm = casting.harms and bool(casting.targets) and not targets.least_covered
+    return event._replace(results=results, margin=margin, needs_a_target=nobody_left_to_harm)
 
 
 class _Targets(NamedTuple):

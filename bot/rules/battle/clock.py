@@ -110,31 +110,31 @@ def _roll_initiative(draft: BattleDraft, initiative: Initiative) -> None:
 
 
 def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
-    """Spends the caster's turn on their casting, and rolls its check if this is its last Count."""
+    """Spends the caster's turn on their casting, and finishes it if this is its last Count."""
     draft.fight = _fight(draft).after_action(caster.id)
-    earlier = len(draft.events)
     if caster.casting and caster.casting.last_count <= draft.fight.tick:
+        first_new_event = len(draft.events)
         casting.check(draft, caster.id, caster.casting)
-        casting.react_to(draft, draft.events[earlier:])  # it may have harmed another caster
+        # The Power may have harmed another caster.
+        casting.react_to(draft, draft.events[first_new_event:])
 
 
 def _tick(draft: BattleDraft) -> None:
     """Starts the next tick: turns are reset, effects count down and fumbled weapons come back."""
     fight = _fight(draft)
-    first_new_event = len(draft.events)
-    idle_ticks = fight.idle if fight.acted else fight.idle + 1
     draft.fight = fight.but(
         tick=fight.tick + 1,
-        idle=idle_ticks,
+        idle=fight.idle if fight.acted else fight.idle + 1,  # counts ticks in which nobody acted
         order=(),
         surprised=(),
         done=frozenset(),
         acted=frozenset(),
     )
+    first_new_event = len(draft.events)
     for combatant in fight.combatants:
         timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
-        if combatant.lost:
-            _return_weapons(draft, combatant, fight.tick + 1)
+        _return_weapons(draft, combatant, fight.tick + 1)
+    # An effect such as poison may have harmed a caster.
     casting.react_to(draft, draft.events[first_new_event:])
 
 

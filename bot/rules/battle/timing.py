@@ -60,14 +60,11 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
 
 
 def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
-    """Counts the character's effects down as a tick ends.
-
-    An effect skips this tick if it was put on after the character's turn. A timed effect also
-    skips it if the character was `surprised`, and so had no turn.
-    """
+    """Counts the character's effects down as a tick ends. If `surprised`, they had no turn."""
     for effect in draft.sheets[who].effects:
-        began_after_their_turn, is_timed = effect.waits, bool(effect.left)
-        if began_after_their_turn or (surprised and is_timed):
+        # An effect `waits` if it was put on after the character's turn in this tick.
+        skips_this_tick = effect.waits or (surprised and effect.is_timed)
+        if skips_this_tick:
             _replace(draft, who, effect, effect.but(waits=False))
         else:
             _count_down(draft, who, effect)
@@ -79,8 +76,7 @@ def end_timed(draft: BattleDraft, who: str) -> None:
     One that still has harm or healing to roll, such as poison, stays.
     """
     for effect in draft.sheets[who].effects:
-        is_timed = effect.left is not None
-        if is_timed and not effect.has_rolls_left:
+        if effect.is_timed and not effect.has_rolls_left:
             _end(draft, who, effect)
         else:  # `waits` means "skip the current tick", and that tick is over
             _replace(draft, who, effect, effect.but(waits=False))
