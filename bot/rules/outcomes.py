@@ -49,8 +49,8 @@ def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
     number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", normalized(typed))
     if not number:
         raise Refusal(f"Here `{option}` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
-    amount = -int(number[2]) if number[1] == "-" else int(number[2])
-    return Modifier(within("A modifier", amount, -MAX_SCORE, MAX_SCORE))
+    sign, digits = number.groups()
+    return Modifier(within("A modifier", int(sign + digits), -MAX_SCORE, MAX_SCORE))
 
 
 def bare_score(typed: str) -> int | None:

@@ -55,8 +55,6 @@ def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Pl
     if len(tied) == 1 or not tries:
         return tied
     faces = [_die(roll, place.side) for place in tied]
-    if len(set(faces)) == len(faces):  # a shortcut for when none is still tied
-        return [place for _, place in sorted(zip(faces, tied, strict=True), reverse=True)]
     order = []
     for face in sorted(set(faces), reverse=True):
         still_tied = [place for place, rolled in zip(tied, faces, strict=True) if rolled == face]

@@ -57,17 +57,20 @@ class Merits(Value):
         others = {name: n for name, n in self.specific.items() if fold(name) != fold(ability)}
         return merits.but(specific={**others, ability: total} if total else others)
 
+    def spendable_on(self, ability: str | None) -> int:
+        return self.general + self.tied_to(ability)
+
     def pay(self, purchase: "Purchase") -> Self:
-        """Pays for the purchase with specific Merits first, and general ones for the rest."""
-        tied = self.tied_to(purchase.ability)
-        if purchase.price > tied + self.general:
+        """Pays for the purchase with Merits tied to its Ability first, and then general ones."""
+        spendable = self.spendable_on(purchase.ability)
+        if purchase.price > spendable:
             raise Refusal(
                 f"{purchase.what} costs {purchase.price} Merits, and there are only "
-                f"{tied + self.general} to spend on it. Nothing was bought."
+                f"{spendable} to spend on it. Nothing was bought."
             )
-        specific = min(tied, purchase.price)
-        general = purchase.price - specific
-        return self.plus(-specific, purchase.ability).plus(-general)
+        from_tied = min(self.tied_to(purchase.ability), purchase.price)
+        from_general = purchase.price - from_tied
+        return self.plus(-from_tied, purchase.ability).plus(-from_general)
 
 
 class Purchase(NamedTuple):
@@ -104,16 +107,27 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
     if name == "Intellect":
         raise Refusal("Merits do not buy Intellect. Try an Ability, Health, Precision or Speed.")
     if name in RATING_PRICES:
-        rating = avatar.base_ratings[name]
-        most = MAX_POOL if name == "Health" else MAX_SCORE
-        within(name, int(rating) + points, 0, most)  # refuses a rating that would be too high
-        raised = Rating(name=name, value=rating + points)
-        prices = (RATING_PRICES[name],) * points
-        return Purchase(f"{name} {rating:g} → {raised.value:g}", prices, raised)
-    score = avatar.abilities[name]
+        return _raise_rating(name, avatar.base_ratings[name], points)
+    return _raise_ability(name, avatar.abilities[name], points)
+
+
+def _raise_rating(name: str, value: float, points: int) -> Purchase:
+    """Returns the purchase of `points` more in a Base Rating. Each point costs the same."""
+    within(name, int(value) + points, 0, _highest_allowed(name))  # refuses if it is too high
+    raised = Rating(name=name, value=value + points)
+    prices = (RATING_PRICES[name],) * points
+    return Purchase(f"{name} {value:g} → {raised.value:g}", prices, raised)
+
+
+def _raise_ability(name: str, score: int, points: int) -> Purchase:
+    """Returns the purchase of `points` more in an Ability. Points cost more as the score rises."""
     prices = tuple(map(point_price, range(score, score + points)))
-    entry = Ability(name=name, score=within(name, score + points, 0, MAX_SCORE))
-    return Purchase(f"{name} {score} → {entry.score}", prices, entry, ability=name)
+    raised = Ability(name=name, score=within(name, score + points, 0, MAX_SCORE))
+    return Purchase(f"{name} {score} → {raised.score}", prices, raised, ability=name)
+
+
+def _highest_allowed(score_name: str) -> int:
+    return MAX_POOL if score_name == "Health" else MAX_SCORE
 
 
 def ability_name(typed: str) -> str:
@@ -155,21 +169,25 @@ class Advance(NamedTuple):
 
 
 def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
-    """Returns each advance that the Merits could pay for by itself."""
+    """Returns all that the Merits could buy: a point in a score, a new Ability or a new Power."""
     scores = avatar.abilities | avatar.base_ratings
     advances = []
     for name in for_sale(avatar):
-        if scores[name] < (MAX_POOL if name == "Health" else MAX_SCORE):
+        if scores[name] < _highest_allowed(name):
             purchase = raise_score(avatar, name, points=1)
-            if purchase.price <= merits.general + merits.tied_to(purchase.ability):
+            if purchase.price <= merits.spendable_on(purchase.ability):
                 advances.append(Advance(purchase.what, purchase.price, score=(name, scores[name])))
-    if merits.general >= NEW_ABILITY_PRICE:
-        new_abilities = ["A new Ability"]  # any is affordable, so this label stands for them all
-    else:  # specific Merits, awarded for an Ability not yet learned, may make up the price
-        new_abilities = [name for name in merits.specific if name not in avatar.abilities]
-    for name in new_abilities:
-        if merits.general + merits.tied_to(name) >= NEW_ABILITY_PRICE:
-            advances.append(Advance(f"{name}, at {NEW_ABILITY_SCORE}", NEW_ABILITY_PRICE))
+    for name in _affordable_new_abilities(avatar, merits):
+        advances.append(Advance(f"{name}, at {NEW_ABILITY_SCORE}", NEW_ABILITY_PRICE))
     if merits.general >= NEW_POWER_PRICE:
         advances.append(Advance("A new Psychogenic Power", NEW_POWER_PRICE))
     return advances
+
+
+def _affordable_new_abilities(avatar: Avatar, merits: Merits) -> list[str]:
+    """Returns the names of the Abilities that the Merits could buy, or one label if any will do."""
+    if merits.general >= NEW_ABILITY_PRICE:
+        return ["A new Ability"]
+    # Merits that are tied to an Ability not yet learned may make up the price.
+    unlearned = [name for name in merits.specific if name not in avatar.abilities]
+    return [name for name in unlearned if merits.spendable_on(name) >= NEW_ABILITY_PRICE]

@@ -226,8 +226,8 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     if kind is Kind.RATING:
         return _rating(official_name or parsed.name, parsed)
     if kind is Kind.ABILITY:
-        name = official_name if official_name in ABILITIES else None
-        return Ability(name=name or titled(parsed.name), score=parsed.integer_within(0, MAX_SCORE))
+        name = official_name if official_name in ABILITIES else titled(parsed.name)
+        return Ability(name=name, score=parsed.integer_within(0, MAX_SCORE))
     if kind is Kind.POWER:
         return _power(parsed)
     if kind is Kind.ARMOR and parsed.unit == "%":
