@@ -34,6 +34,7 @@ class Orders(NamedTuple):
 
 
 def weapon_name(weapon: Gear) -> str:
+    """Returns the weapon's name. One that was typed as bare dice has none, and is `2d6 weapon`."""
     return weapon.name or f"{weapon.dice} weapon"
 
 
@@ -72,7 +73,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
         if rotation.is_empty:
             draft.events.append(HeldBack(who))
         else:
-            _act(draft, who, orders, rotation)
+            _make_attacks(draft, who, orders, rotation)
     return draft.result()
 
 
@@ -80,9 +81,9 @@ class _Rotation:
     """The targets of an action, who are attacked in turn. One who falls drops out."""
 
     def __init__(self, targets: Sequence[str], sheets: Mapping[str, Sheet]) -> None:
-        self._standing_at_first = [target for target in targets if not sheets[target].down]
+        self._standing_at_the_start = [target for target in targets if not sheets[target].down]
         # If all are down already, the attacker has chosen to strike the fallen.
-        self._queue: deque[str | None] = deque(self._standing_at_first or targets)
+        self._queue: deque[str | None] = deque(self._standing_at_the_start or targets)
         if not targets:
             self._queue.append(None)  # the attacks are rolled at nobody
 
@@ -96,20 +97,20 @@ class _Rotation:
         return self._queue[0]
 
     def move_on(self, sheets: Mapping[str, Sheet]) -> None:
-        """Sends the target to the back of the queue, unless it has just fallen."""
+        """Sends the target to the back of the queue, or drops it if these attacks felled it."""
         target = self._queue.popleft()
-        has_fallen = target in self._standing_at_first and sheets[target].down
+        has_fallen = target in self._standing_at_the_start and sheets[target].down
         if not has_fallen:
             self._queue.append(target)
 
 
-def _act(draft: BattleDraft, who: str, orders: Orders, rotation: _Rotation) -> None:
+def _make_attacks(draft: BattleDraft, who: str, orders: Orders, rotation: _Rotation) -> None:
     """Makes one attacker's attacks, until the attacker or every target has fallen."""
     weapons = orders.weapons_by_attacker[who]
-    turn_taken = False  # one with no usable weapon keeps their turn
+    turn_taken = False  # only a usable weapon takes the turn, so an attacker with none keeps it
     for number, weapon in enumerate(weapons):
-        sheet = draft.sheets[who]
-        if unarmed := why_unusable(who, sheet, draft.combatant(who), weapon):
+        sheet_before = draft.sheets[who]
+        if unarmed := why_unusable(who, sheet_before, draft.combatant(who), weapon):
             draft.events.append(unarmed)
             continue
         if not turn_taken:
@@ -118,7 +119,7 @@ def _act(draft: BattleDraft, who: str, orders: Orders, rotation: _Rotation) -> N
 
         _attack(draft, who, number, weapon, rotation.target, orders)
         rotation.move_on(draft.sheets)
-        attacker_fell = draft.sheets[who].down and not sheet.down
+        attacker_fell = draft.sheets[who].down and not sheet_before.down  # by hitting themselves
         if attacker_fell or rotation.is_empty:
             return
 
@@ -137,7 +138,7 @@ def _attack(
     """Rolls one attack and applies its result. `number` is its place in the action, from 0."""
     position = len(draft.events)  # the attack is told before the events that it causes
     sheet = draft.sheets[who]
-    roll = draft.dice_of(who, number)
+    roll = draft.roller_for_attack(who, number)
     target_sheet = draft.sheets.get(target or "")  # None if there is no target
     attack = sheet.attack(weapon, orders.modifier, roll, target_sheet)
     if weapon.uses and (ammunition := sheet.item(weapon.uses)):
@@ -145,7 +146,7 @@ def _attack(
 
     event = Struck(who, target, attack)
     if attack.lost_for:  # a fumble, which loses the weapon for that many rounds
-        _lose(draft, who, weapon_name(weapon), rounds=attack.lost_for)
+        _lose_weapon(draft, who, weapon_name(weapon), rounds=attack.lost_for)
     elif attack.self_hit:  # the attacker hurts themselves
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
         event = event._replace(landing=landed.landing, health=landed.health)
@@ -157,12 +158,12 @@ def _attack(
     draft.events.insert(position, event)
 
 
-def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
+def _lose_weapon(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
     """Takes a fumbled weapon away: for `rounds` in a fight, or else until it is recovered."""
     if draft.fight and (combatant := draft.combatant(who)):
         # The weapon is lost for the rest of this round and `rounds` more.
         lost = Lost(weapon, draft.fight.tick + rounds + 1)
-        draft.update(combatant.but(lost=(*combatant.lost, lost)))
+        draft.set_combatant(combatant.but(lost=(*combatant.lost, lost)))
     else:
         draft.set_sheet(who, draft.sheets[who].but(lost=(*draft.sheets[who].lost, weapon)))
 
@@ -195,13 +196,14 @@ def land(
         if sheet.down and not even_if_down:
             draft.events.append(Unreached(who, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         else:
-            before_its_consequences = len(draft.events)
+            position = len(draft.events)  # the hit is told before the events that it causes
             landed = draft.land(who, hit)
-            draft.events.insert(before_its_consequences, landed)
+            draft.events.insert(position, landed)
     return draft.result()
 
 
 def recover(battle: Battle, who: str, weapons: Collection[str], roll: Roll) -> Step:
+    """Gives the character back these weapons, which they fumbled outside a fight."""
     draft = BattleDraft(battle, roll)
     draft.recover_weapons(who, weapons)
     return draft.result()

@@ -41,6 +41,7 @@ class Battle:
     away: frozenset[str] = frozenset()
 
     def after(self, fight: Fight | None, sheets: Mapping[str, Sheet]) -> "Battle":
+        """Returns a copy with this fight and these sheets."""
         return Battle(fight, sheets, self.switches, self.initiative, self.away)
 
     @property
@@ -49,7 +50,7 @@ class Battle:
 
     @property
     def gm_starts_each_round(self) -> bool:
-        """Returns True in a game with no initiative. In another, a tick ends once all act."""
+        """Returns True in a game with no initiative, where no round ends until the GM says so."""
         return self.initiative is None
 
     @cached_property
@@ -112,7 +113,7 @@ class BattleDraft:
     def combatant(self, who: str) -> Combatant | None:
         return self.fight.get(who) if self.fight else None
 
-    def update(self, combatant: Combatant) -> None:
+    def set_combatant(self, combatant: Combatant) -> None:
         if self.fight:
             self.fight = self.fight.with_combatant(combatant)
 
@@ -120,7 +121,7 @@ class BattleDraft:
         self.sheets = {**self.sheets, who: sheet}
 
     def add_health(self, who: str, amount: int) -> Pool | None:
-        """Changes the character's health and returns it, or None if the sheet has none."""
+        """Adds to the character's health, and returns the new health. The dead are not healed."""
         sheet = self.sheets[who]
         was = sheet.health
         if not was or not amount or (sheet.dead and amount > 0):
@@ -132,22 +133,23 @@ class BattleDraft:
         return now
 
     def land(self, who: str, waiting: WaitingHit, *, needs_apply: bool = False) -> Landed:
-        """Lands a hit on the current sheet of `who`. Every hit comes here, even if it never waited.
+        """Rolls the evade and damage of a hit on `who`, and takes the damage off their health.
 
-        With `needs_apply`, the damage is rolled now, but no health is lost until Apply is pressed.
+        Every hit comes here, even if it never waited. With `needs_apply`, the dice are rolled, but
+        no health is lost until Apply is pressed.
         """
         sheet = self.sheets[who]
-        roll_for_this_attack = self.dice_of(waiting.attacker, waiting.number)
+        roll_for_this_attack = self.roller_for_attack(waiting.attacker, waiting.number)
         landing = sheet.take(waiting.hit, roll_for_this_attack, self.switches, who)
         has_health_to_lose = landing.taken and sheet.health
         if needs_apply and has_health_to_lose:
-            with_fixed_damage = waiting.but(hit=_as_rolled(waiting.hit, landing))
-            self.events.append(HitWaits(who, with_fixed_damage, Consent.APPLY))
+            already_rolled = waiting.but(hit=_with_fixed_damage(waiting.hit, landing))
+            self.events.append(HitWaits(who, already_rolled, Consent.APPLY))
             return Landed(who, landing, sheet.health, waiting.attacker, waiting.cause, waits=True)
         health = self.add_health(who, -landing.taken)
         return Landed(who, landing, health, waiting.attacker, waiting.cause)
 
-    def dice_of(self, attacker: str, number: int) -> Roll:
+    def roller_for_attack(self, attacker: str, number: int) -> Roll:
         """Returns the roller for one attack, whose dice are recorded under its `number`."""
         return labelled_roller(self.roll, attacker, "attack", number)
 
@@ -183,7 +185,7 @@ class BattleDraft:
             return
 
         combatant = fight.get(who)
-        if combatant is None:
+        if combatant is None:  # a newcomer is a side of their own, named by their id
             fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able)
             self.events.append(Irregular(who, Irregularity.JOINS))
         elif combatant.casting:
@@ -200,8 +202,11 @@ class BattleDraft:
         return any(combatant.id == who for combatant in self.battle.up)
 
 
-def _as_rolled(hit: Hit, landing: Landing) -> Hit:
-    """Returns the hit with its dice replaced by the damage that they rolled, before armor."""
+def _with_fixed_damage(hit: Hit, landing: Landing) -> Hit:
+    """Returns the hit with its dice replaced by what they rolled, so that Apply rolls no more.
+
+    `2d6` that rolled 7 becomes a flat 7. Armor is not taken off until the hit lands.
+    """
     assert landing.damage, "an evaded hit does not wait"
-    _, wound = landing.damage
+    _dice, wound = landing.damage
     return Hit(damage=Damage(terms=(), bonus=wound.dealt), ignores_armor=hit.ignores_armor)

@@ -32,6 +32,7 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
+    # Harm spares a target who falls during the casting, but not one who was chosen while down.
     casting = casting.but(
         down_from_the_start=tuple(t for t in casting.targets if draft.sheets[t].down)
     )
@@ -39,20 +40,21 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     if draft.fight and casting.last_count > draft.fight.tick:
         set_casting(draft, who, casting)
     else:
-        check(draft, who, casting)
+        finish(draft, who, casting)
     return draft.result()
 
 
-def stop(battle: Battle, who: str, how: Stop, roll: Roll) -> Step:
+def stop(battle: Battle, who: str, reason: Stop, roll: Roll) -> Step:
+    """Stops the character's casting before its check, as when it is cancelled or interrupted."""
     draft = BattleDraft(battle, roll)
-    give_up(draft, who, how)
+    give_up(draft, who, reason)
     return draft.result()
 
 
 def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
     """Applies the GM's ruling that harm has not broken the casting."""
     draft = BattleDraft(battle, roll)
-    steady(draft, who)
+    clear_shaken(draft, who)
     return draft.result()
 
 
@@ -63,13 +65,13 @@ def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
             continue
         if draft.sheets[caster.id].down:
             give_up(draft, caster.id, Stop.INTERRUPTED)
-        elif any(event.who == caster.id and _shakes(event) for event in events):
+        elif any(event.who == caster.id and _may_break_a_casting(event) for event in events):
             set_casting(draft, caster.id, caster.casting.but(shaken=True))
             draft.events.append(Shaken(caster.id, caster.casting))
 
 
-def _shakes(event: Event) -> bool:
-    """Returns whether the event may break a casting: lost health, or an effect that stuns."""
+def _may_break_a_casting(event: Event) -> bool:
+    """Returns whether the event is a loss of health, or the start of an effect that skips turns."""
     match event:
         case HealthChanged(_, was, now):
             return now.current < was.current
@@ -80,15 +82,16 @@ def _shakes(event: Event) -> bool:
 
 def set_casting(draft: BattleDraft, who: str, casting: Casting | None) -> None:
     if combatant := draft.combatant(who):
-        draft.update(combatant.but(casting=casting))
+        draft.set_combatant(combatant.but(casting=casting))
 
 
-def steady(draft: BattleDraft, who: str) -> None:
+def clear_shaken(draft: BattleDraft, who: str) -> None:
+    """Lets a caster who was harmed or stunned (`shaken`) go on with no further ruling."""
     if (combatant := draft.combatant(who)) and combatant.casting:
         set_casting(draft, who, combatant.casting.but(shaken=False))
 
 
-def check(draft: BattleDraft, who: str, casting: Casting) -> None:
+def finish(draft: BattleDraft, who: str, casting: Casting) -> None:
     """Ends the casting: rolls its check and then, on a success, rolls and lands its dice."""
     set_casting(draft, who, None)
     targets = _targets_of(casting, draft.sheets)
@@ -136,7 +139,7 @@ def _targets_of(casting: Casting, sheets: Mapping[str, Sheet]) -> _Targets:
             spared.append(who)
         else:
             victims.append(sheets[who])
-    # Cover is a penalty, such as -20, so the highest is the least.
+    # Cover is a penalty to the caster, so `max` finds the least: -10 is less cover than -20.
     return _Targets(ids, spared, least_covered=max(victims, key=lambda v: v.cover, default=None))
 
 
@@ -162,13 +165,13 @@ def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
     return dice.roll(labelled_roller(roll, "dice"))
 
 
-def give_up(draft: BattleDraft, who: str, how: Stop) -> None:
-    """Stops the character's casting, if there is one. `how` is the reason that is reported."""
+def give_up(draft: BattleDraft, who: str, reason: Stop) -> None:
+    """Stops the character's casting before its check, if they have one."""
     combatant = draft.combatant(who)
     if combatant and combatant.casting:
         set_casting(draft, who, None)
         refunded = _refund(draft, who, combatant.casting)
-        draft.events.append(CastStopped(who, combatant.casting, how, refunded))
+        draft.events.append(CastStopped(who, combatant.casting, reason, refunded))
 
 
 def _refund(draft: BattleDraft, who: str, casting: Casting) -> bool:

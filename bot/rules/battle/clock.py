@@ -19,25 +19,27 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
 
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
-    """Does the GM's Next, which ends the turn or starts the next round.
+    """Handles the GM's Next button, which ends the turn of those who are up.
 
-    For a caster who is up, Next is instead the GM's ruling that harm has not stopped the casting.
+    If nobody is up, or the game has no initiative, it starts the next tick. A caster who is up
+    keeps their turn: for them, Next is the GM's ruling that harm has not stopped the casting.
     """
     draft = BattleDraft(battle, roll)
     for combatant in battle.up:
         if combatant.casting:
-            casting.steady(draft, combatant.id)
+            casting.clear_shaken(draft, combatant.id)
         else:
             draft.fight = _fight(draft).after_action(combatant.id)
     if not battle.up or battle.gm_starts_each_round:
-        _tick(draft)
+        _start_next_tick(draft)
     return draft.result()
 
 
 def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
     """Advances the fight until somebody has to act, or the GM has to rule.
 
-    It skips those who are down, away or casting. `events` are those since the last `settle`.
+    On the way it rolls initiative, spends casters' turns and starts new ticks. `events` are what
+    has happened since the last `settle`, such as harm, which may disturb a casting.
     """
     draft = BattleDraft(battle, roll)
     casting.react_to(draft, events)
@@ -49,9 +51,9 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
 
         everyone_has_acted = draft.battle.able and not draft.battle.up
         if caster := _caster_who_is_up(draft):
-            _pass_caster(draft, caster)
+            _continue_casting(draft, caster)
         elif everyone_has_acted and not battle.gm_starts_each_round:
-            _tick(draft)
+            _start_next_tick(draft)
         else:
             return draft.result()
 
@@ -81,8 +83,8 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: b
 
 def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:
     """Returns whether a caster's check is due, but a GM has yet to say if harm has stopped it."""
-    begun = combatant.casting
-    return bool(begun and begun.shaken and begun.last_count <= fight.tick)
+    ongoing = combatant.casting
+    return bool(ongoing and ongoing.shaken and ongoing.last_count <= fight.tick)
 
 
 def _fight(draft: BattleDraft) -> Fight:
@@ -93,33 +95,35 @@ def _fight(draft: BattleDraft) -> Fight:
 def _roll_initiative(draft: BattleDraft, initiative: Initiative) -> None:
     """Rolls initiative for each side that can act and has none in this tick."""
     fight, able = _fight(draft), draft.battle.able
-    placed = {place.side for place in fight.order}
-    unplaced = [c for c in fight.combatants if c.id in able and c.side not in placed]
-    if not unplaced:
+    sides_that_rolled = {place.side for place in fight.order}
+    yet_to_roll = [c for c in fight.combatants if c.id in able and c.side not in sides_that_rolled]
+    if not yet_to_roll:
         return
-    bonuses = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
+
+    bonus_by_side = {c.side: draft.sheets[c.id].initiative_bonus for c in yet_to_roll}
     roll = labelled_roller(draft.roll, "initiative", fight.tick)
-    if not placed:  # the tick is beginning
-        draft.fight = fight.but(order=initiative.roll_all(bonuses, roll))
+    if not sides_that_rolled:  # the tick is beginning
+        draft.fight = fight.but(order=initiative.roll_all(bonus_by_side, roll))
         return
+
     # Latecomers are slotted in, but a high roll does not take the turn from whoever has it.
     order = fight.order
-    for side, bonus in bonuses.items():
+    for side, bonus in bonus_by_side.items():
         order = initiative.roll_in(order, side, bonus, roll)
     draft.fight = fight.but(order=order).keeping_turn(draft.battle.up)
 
 
-def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
+def _continue_casting(draft: BattleDraft, caster: Combatant) -> None:
     """Spends the caster's turn on their casting, and finishes it if this is its last Count."""
     draft.fight = _fight(draft).after_action(caster.id)
     if caster.casting and caster.casting.last_count <= draft.fight.tick:
         first_new_event = len(draft.events)
-        casting.check(draft, caster.id, caster.casting)
+        casting.finish(draft, caster.id, caster.casting)
         # The Power may have harmed another caster.
         casting.react_to(draft, draft.events[first_new_event:])
 
 
-def _tick(draft: BattleDraft) -> None:
+def _start_next_tick(draft: BattleDraft) -> None:
     """Starts the next tick: turns are reset, effects count down and fumbled weapons come back."""
     fight = _fight(draft)
     draft.fight = fight.but(
@@ -132,7 +136,7 @@ def _tick(draft: BattleDraft) -> None:
     )
     first_new_event = len(draft.events)
     for combatant in fight.combatants:
-        timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
+        timing.count_down_effects(draft, combatant.id, surprised=combatant.id in fight.surprised)
         _return_weapons(draft, combatant, fight.tick + 1)
     # An effect such as poison may have harmed a caster.
     casting.react_to(draft, draft.events[first_new_event:])
@@ -143,5 +147,5 @@ def _return_weapons(draft: BattleDraft, combatant: Combatant, tick: int) -> None
     back = [weapon for weapon in combatant.lost if weapon.until <= tick]
     if back:
         still_lost = tuple(weapon for weapon in combatant.lost if weapon not in back)
-        draft.update(combatant.but(lost=still_lost))
+        draft.set_combatant(combatant.but(lost=still_lost))
         draft.events += [WeaponBack(combatant.id, weapon.name) for weapon in back]

@@ -33,6 +33,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
 
 
 def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> Step:
+    """Ends the effect of that name on each of the bearers."""
     draft = BattleDraft(battle, roll)
     for who in bearers:
         for effect in draft.sheets[who].effects:
@@ -59,13 +60,13 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
     return draft.result()
 
 
-def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
+def count_down_effects(draft: BattleDraft, who: str, *, surprised: bool) -> None:
     """Counts the character's effects down as a tick ends. If `surprised`, they had no turn."""
     for effect in draft.sheets[who].effects:
         # An effect `waits` if it was put on after the character's turn in this tick.
         skips_this_tick = effect.waits or (surprised and effect.is_timed)
         if skips_this_tick:
-            _replace(draft, who, effect, effect.but(waits=False))
+            _replace_effect(draft, who, effect, effect.but(waits=False))
         else:
             _count_down(draft, who, effect)
 
@@ -79,7 +80,7 @@ def end_timed(draft: BattleDraft, who: str) -> None:
         if effect.is_timed and not effect.has_rolls_left:
             _end(draft, who, effect)
         else:  # `waits` means "skip the current tick", and that tick is over
-            _replace(draft, who, effect, effect.but(waits=False))
+            _replace_effect(draft, who, effect, effect.but(waits=False))
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
@@ -89,7 +90,7 @@ def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     if effect.left == 1:
         _end(draft, who, effect)
     elif effect.left:
-        _replace(draft, who, effect, effect.but(left=effect.left - 1))
+        _replace_effect(draft, who, effect, effect.but(left=effect.left - 1))
 
 
 def _roll_each_tick(draft: BattleDraft, who: str, effect: Effect) -> None:
@@ -100,12 +101,12 @@ def _roll_each_tick(draft: BattleDraft, who: str, effect: Effect) -> None:
     roll = labelled_roller(draft.roll, who, "effect", effect.name)
     rolled = read_damage(effect.each[1:]).roll(roll)
     amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
-    before_health_event = len(draft.events)  # the roll is told before what it causes
+    position = len(draft.events)  # the roll is told before what it causes
     health = draft.add_health(who, -amount if harms else amount)
-    draft.events.insert(before_health_event, EffectRolled(who, effect, rolled, health))
+    draft.events.insert(position, EffectRolled(who, effect, rolled, health))
 
 
-def _replace(draft: BattleDraft, who: str, old: Effect, new: Effect) -> None:
+def _replace_effect(draft: BattleDraft, who: str, old: Effect, new: Effect) -> None:
     effects = tuple(new if effect is old else effect for effect in draft.sheets[who].effects)
     draft.set_sheet(who, draft.sheets[who].but(effects=effects))
 
