@@ -108,10 +108,12 @@ class HealthChanged(NamedTuple):
 
     @property
     def fell(self) -> bool:
+        """Returns whether this change took the character down, to 0 health or less."""
         return self.now.current <= 0 < self.was.current
 
     @property
     def rose(self) -> bool:
+        """Returns whether this change brought a character who was down back above 0 health."""
         return self.was.current <= 0 < self.now.current
 
 
@@ -134,8 +136,7 @@ class Unarmed(NamedTuple):
 
     @property
     def is_a_fumble_in_a_fight(self) -> bool:
-        """Returns whether it was fumbled in a fight, as only then is it lost `until` a round."""
-        return self.until is not None
+        return self.until is not None  # only a fight sets a round for a lost weapon to come back in
 
 
 class Spent(NamedTuple):

@@ -67,8 +67,8 @@ class Fight(Value):
     @property
     def length(self) -> int:
         """Returns the number of ticks in which somebody has acted."""
-        finished_ticks = self.tick - 1 - self.idle
-        return finished_ticks + 1 if self.acted else finished_ticks
+        earlier_ticks = self.tick - 1 - self.idle  # `idle` counts those in which nobody acted
+        return earlier_ticks + 1 if self.acted else earlier_ticks
 
     @property
     def foe_ids(self) -> list[str]:
@@ -84,16 +84,17 @@ class Fight(Value):
 
     def up(self, able: frozenset[str]) -> list[Combatant]:
         """Returns the combatants whose turn it is, out of those whose ids are in `able`."""
-        yet_to_act = able - self.done
-        waiting = [c for c in self.combatants if c.id in yet_to_act]
-        if not waiting:
+        ids_yet_to_act = able - self.done
+        yet_to_act = [c for c in self.combatants if c.id in ids_yet_to_act]
+        if not yet_to_act:
             return []
-        if self.any_order:  # castings are checked after everybody else has acted
-            not_casting = [c for c in waiting if not c.casting]
-            return not_casting or waiting
-        sides = [c.side for c in waiting]
-        first = next((place.side for place in self.order if place.side in sides), sides[0])
-        return [c for c in waiting if c.side == first]
+        if self.any_order:  # all are up at once, except that casters come after the others
+            not_casting = [c for c in yet_to_act if not c.casting]
+            return not_casting or yet_to_act
+        sides = [c.side for c in yet_to_act]
+        # The side with the best initiative is up. If none has rolled yet, the first listed is.
+        first_side = next((place.side for place in self.order if place.side in sides), sides[0])
+        return [c for c in yet_to_act if c.side == first_side]
 
     def turn(self, up: Sequence[Combatant]) -> str:
         """Returns an id for the turn of those `up`, so that a button can tell when it is over."""
@@ -116,21 +117,19 @@ class Fight(Value):
         )
 
     def passed_over(self, characters: Iterable[str]) -> Self:
+        """Returns the fight with their turns in this tick over, though they have not acted."""
         return self.but(done=self.done.union(characters))
 
     def surprising(self, characters: Collection[str]) -> Self:
-        """Takes this tick's turn away from them."""
+        """Returns the fight with these characters surprised, which costs them this tick's turn."""
         return self.but(surprised=(*self.surprised, *characters)).passed_over(characters)
 
     def after_action(self, character: str) -> Self:
-        """Ends the character's turn. Unlike one who was passed over, it also counts as `acted`."""
+        """Returns the fight with the character's turn over (`done`) and used (`acted`)."""
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
     def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str] = frozenset()) -> Self:
-        """Adds the newcomers. Once anyone has acted in this tick, whoever is up keeps the turn.
-
-        `able` holds the ids of the combatants who can act.
-        """
+        """Returns the fight with the newcomers added. `able` holds the ids of those who can act."""
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:
             raise Refusal(
@@ -143,8 +142,8 @@ class Fight(Value):
     def with_sides_changed(self, movers: Collection[str], new_side: str) -> Self:
         """Turns foes into allies, or back.
 
-        `movers` are the ids of some or all of one side. They become `new_side`, which takes the
-        same initiative as the side that they leave.
+        `movers` are the ids of some or all of one side. They form a side called `new_side`, which
+        gets a copy of their old side's initiative, and comes right after it.
         """
         old_side = next(c.side for c in self.combatants if c.id in movers)
         combatants = tuple(
@@ -155,19 +154,23 @@ class Fight(Value):
             order.append(place)
             if place.side == old_side:
                 order.append(place._replace(side=new_side))
-        sides = {c.side for c in combatants}
+        sides = {c.side for c in combatants}  # the old side drops out if everyone has left it
         return self.but(combatants=combatants, order=tuple(p for p in order if p.side in sides))
 
-    def keeping_turn(self, next_up: Sequence[Combatant]) -> Self:
-        """Keeps the turn with `next_up` after a latecomer joins, unless nobody has acted yet."""
-        return self.skipped_to(next_up) if self.acted else self
+    def keeping_turn(self, were_up: Sequence[Combatant]) -> Self:
+        """Stops a latecomer from taking the turn away from those who `were_up` before they joined.
+
+        If nobody has acted in this tick yet, the latecomer is allowed to go first.
+        """
+        return self.skipped_to(were_up) if self.acted else self
 
     def skipped_to(self, next_up: Sequence[Combatant]) -> Self:
         """Moves the turn to `next_up`, passing over everyone ahead of them in the order."""
         if self.any_order or not next_up:
             return self
         sides = [place.side for place in self.order]
-        their_side = next_up[0].side
+        their_side = next_up[0].side  # all who are up together are of one side
+        # A side that has no initiative yet comes after all that do.
         sides_ahead = sides[: sides.index(their_side)] if their_side in sides else sides
         skipped = [c.id for c in self.combatants if c.id not in self.done and c.side in sides_ahead]
         return self.passed_over(skipped) if skipped else self
@@ -177,4 +180,5 @@ class Fight(Value):
 
         Anyone who was passed over in this tick gets their turn back, unless they were surprised.
         """
-        return self.but(any_order=any_order, order=(), done=self.acted.union(self.surprised))
+        still_done = self.acted.union(self.surprised)
+        return self.but(any_order=any_order, order=(), done=still_done)

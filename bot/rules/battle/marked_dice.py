@@ -30,7 +30,9 @@ class MarkedDice(NamedTuple):
 
 
 def hit_of(does: Does, total: int) -> Hit:
-    return Hit(damage=Damage((), total), ignores_armor=does == "harms pierces")
+    """Returns a hit for a fixed `total` of damage. Dice that pierce ignore armor."""
+    pierces = does == "harms pierces"
+    return Hit(damage=Damage(terms=(), bonus=total), ignores_armor=pierces)
 
 
 def apply(
@@ -62,13 +64,13 @@ def use(
     """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    before_its_effects = len(draft.events)  # where `Used` will go, so that it is told first
-    dice, results = None, []
+    position = len(draft.events)  # the use is told before the events that it causes
     draft.spend(who, thing, 1)
+    dice, results = None, []
     if thing.dice and thing.does:
         dice = read_damage(thing.dice).roll(labelled_roller(roll, who, "thing"))
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
-    draft.events.insert(before_its_effects, Used(who, thing, dice, results, thing.count - 1))
+    draft.events.insert(position, Used(who, thing, dice, results, left=thing.count - 1))
     return draft.result()
 
 
@@ -76,7 +78,7 @@ def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = Fa
     """Puts a spare piece of armor on, or takes a worn one off, as its wearer's action."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    puts_on = piece.spare
+    puts_on = piece.spare  # spare armor is carried, and not worn
     draft.set_sheet(who, draft.sheets[who].with_item(piece.but(spare=not puts_on)))
     draft.events.append(Worn(who, piece.name, on=puts_on, armor=draft.sheets[who].armor))
     return draft.result()
@@ -89,14 +91,14 @@ def land(
     at_once: Collection[str],
     fallen_since: Collection[str] = (),
 ) -> list[Result]:
-    """Gives every target the whole total, and returns what it came to for each.
+    """Harms or heals each target by the dice's whole total, and returns a result for each.
 
     Harm lands now on the targets in `at_once`, and waits for an Apply on the others. Those in
     `fallen_since` went down during the casting, and are spared.
     """
     results: list[Result] = []
     for target in targets:
-        result_index = len(draft.events)  # a result is told before the events that it causes
+        position = len(draft.events)  # a result is told before the events that it causes
         sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
@@ -109,5 +111,5 @@ def land(
         else:
             hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)
             results.append(draft.land(target, hit, needs_apply=target not in at_once))
-        draft.events.insert(result_index, results[-1])
+        draft.events.insert(position, results[-1])
     return results
