@@ -35,7 +35,10 @@ class Effect(Value):
     waits: bool = False  # its bearer had already acted, so the current Count is not counted
 
     def moves(self, scores: Collection[str]) -> bool:
-        """Returns whether `mod` applies to a roll that goes by these folded score names."""
+        """Returns whether the effect's `mod` changes a roll against any of these folded scores.
+
+        `on` names the one score that it changes. If `on` is empty, it changes every roll.
+        """
         return bool(self.mod) and (not self.on or fold(self.on) in scores)
 
     def lasting(self, ticks: int | None) -> Self:
@@ -48,7 +51,7 @@ class Effect(Value):
 
     @property
     def has_rolls_left(self) -> bool:
-        """Returns whether it changes health `each` tick, for a number of ticks that are `left`."""
+        """Returns whether it is timed and harms or heals each tick, as 3 rounds of poison do."""
         return bool(self.each and self.left)
 
 
@@ -84,8 +87,8 @@ def checked_effect(effect: Effect) -> Effect:
 def boosted(damage: Damage, effects: Iterable[Effect]) -> Damage:
     """Returns the damage with each effect's signed `damage`, such as `+1d4` or `-2`, added."""
     for effect in effects:
-        extra = read_damage(effect.damage[1:])
+        sign, extra = effect.damage[0], read_damage(effect.damage[1:])
         # Only the number can be negative, since `read_signed` refuses to take dice away.
-        bonus = extra.bonus if effect.damage[0] == "+" else -extra.bonus
+        bonus = extra.bonus if sign == "+" else -extra.bonus
         damage = Damage((*damage.terms, *extra.terms), damage.bonus + bonus)
     return damage

@@ -148,16 +148,17 @@ class Gear(Entry):
         return self.own_name or self.name
 
     @property
-    def is_wielded(self) -> bool:
+    def is_weapon_or_armor(self) -> bool:
         return self.is_weapon or self.armor is not None
 
     @property
     def is_plain(self) -> bool:
-        """Returns whether it has no numbers of any game, as money has none."""
+        """Returns whether it has neither dice nor armor, like money or rope."""
         return not self.dice and self.armor is None
 
     @property
     def uses_itself(self) -> bool:
+        """Returns whether it is its own ammunition, as a thrown dart is."""
         return self.uses is not None and fold(self.uses) in same_things(self.name)
 
     @property
@@ -174,15 +175,15 @@ class Gear(Entry):
         return Identity(fold(self.base_name), self.game, self.facts_in_play)
 
     def counted(self, count: int) -> Self:
-        """Returns that many of it. One weapon or piece of armor is written with no number."""
-        is_thrown = self.uses_itself  # such as a dart, which is always counted
-        single = count == 1 and self.is_wielded and not is_thrown
-        return self.but(quantity=None if single else count)
+        """Returns that many of it. One sword is just `sword`, but one dart is `dart x1`."""
+        needs_no_number = count == 1 and self.is_weapon_or_armor and not self.uses_itself
+        return self.but(quantity=None if needs_no_number else count)
 
     def renamed(self, name: str) -> Self:
         """Returns the item under another name.
 
-        `sword` renamed `sword #2` keeps `sword` in `own_name`. Renaming it back clears `own_name`.
+        `own_name` remembers the original while the two differ: it is `sword` for `sword #2`, and
+        None once the item is called `sword` again.
         """
         own_name = None if name == self.base_name else self.base_name
         uses = self.uses
@@ -201,7 +202,7 @@ class Gear(Entry):
 
     @property
     def spends(self) -> int:
-        """Returns how many of the supply that it `uses` each attack spends."""
+        """Returns how much ammunition one attack with it spends."""
         return self.uses_each or 1
 
     def value_text(self, unit: str) -> str:
@@ -221,7 +222,7 @@ class Gear(Entry):
             return False
         if sounds_like_armor(self.name):
             return True
-        is_a_percentage = bool(unit)
+        is_a_percentage = bool(unit)  # `unit` is `%` or empty
         # `aura 25%` is shown with no label, but `bite 25%` would look like a chance to hit.
         return is_a_percentage and not sounds_like_a_weapon(self.name)
 
@@ -261,6 +262,7 @@ class Gear(Entry):
 
         Some fields are replaced in pairs: `hit +5` sets `hit_bonus`, and clears an old `hit` of 55.
         """
+        # `spare` is False, not None, when unset. So it is taken only with its pair, `armor`.
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
         for pair in _PAIRED_FIELDS:
             if given.keys() & pair:
@@ -355,7 +357,8 @@ def changed_entries(
 ) -> list[tuple[Entry, Entry | None, Entry | None]]:
     """Returns `(entry, old, new)` for each entry that differs. Those removed come first.
 
-    A removal is `(old, old, None)`, an addition `(new, None, new)`, and a change `(new, old, new)`.
+    `old` is None for an addition, and `new` for a removal. `entry` is never None, so that it can
+    give the name: it is `new` if there is one, and otherwise `old`.
     """
     old = {entry.key: entry for entry in before}
     edit = difference(before, after)

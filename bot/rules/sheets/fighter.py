@@ -79,20 +79,23 @@ class Fighter(Value):
 
         Give the `target` of an attack or of a Power that harms, since its cover counts.
         """
-        bonus = weapon.hit_bonus if weapon and weapon.hit_bonus else 0
+        weapon_bonus = weapon.hit_bonus if weapon and weapon.hit_bonus else 0
         target_effects = target.effects if target else ()
-        if not (self.effects or bonus or target_effects):
+        if not (self.effects or weapon_bonus or target_effects):
             return typed
+
         effects = self._effects_on(score, is_an_attack=weapon is not None)
+        # Cover is an effect on the target that changes `INCOMING` attacks.
         effects += [effect for effect in target_effects if effect.on == INCOMING and effect.mod]
-        named_mods = tuple((effect.name, effect.mod) for effect in effects)
-        total = typed.amount + bonus + sum(effect.mod for effect in effects)
-        return Modifier(total, typed.name, effects=(*typed.effects, *named_mods), weapon=bonus)
+        total = typed.amount + weapon_bonus + sum(effect.mod for effect in effects)
+        shares = [(effect.name, effect.mod) for effect in effects]
+        return Modifier(total, typed.name, effects=(*typed.effects, *shares), weapon=weapon_bonus)
 
     def _effects_on(self, score: Score, *, is_an_attack: bool) -> list[Effect]:
-        """Returns the sheet's own effects that move a roll against that score."""
-        names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
-        if is_an_attack:
+        """Returns the sheet's own effects that modify a roll against that score."""
+        name = fold(score.name)
+        names = {name, name.rsplit(" x", 1)[0]}  # an effect on `speed` also modifies `speed x3`
+        if is_an_attack:  # an effect may be on `attacks`, or on the game's attack score
             names |= {ATTACKS, fold(self.words.attack)}
         return [effect for effect in self.effects if effect.moves(names)]
 
@@ -194,7 +197,7 @@ class Fighter(Value):
             return item
         if looks_like_damage(typed):
             return Gear(name="", dice=str(read_damage(typed)))
-        # Part of a name can match any item except armor that has no dice.
+        # `typed` may be part of a name. It can match anything but armor that has no dice.
         candidates = {i.name: i for i in self.gear if i.dice or i.armor is None}
         with whole_list_in_any_question(whole_list, typed):
             if name := pick(typed, candidates, option="weapon"):
@@ -228,9 +231,11 @@ class Fighter(Value):
         """Rolls one attack, with this sheet's effects. `typed` is the user's modifier."""
         damage, score = self.damage_of(weapon), self.attack_score(weapon)
         boosts = [effect for effect in self.effects if effect.damage]
-        names = tuple(effect.name for effect in boosts)
+        boost_names = tuple(effect.name for effect in boosts)
         modifier = self.modifier_for(score, typed, weapon, target)
-        return self.roll_attack(weapon.name, boosted(damage, boosts), names, score, modifier, roll)
+        return self.roll_attack(
+            weapon.name, boosted(damage, boosts), boost_names, score, modifier, roll
+        )
 
     # Taking a hit
 
@@ -269,8 +274,8 @@ class Fighter(Value):
             return Landing(evasion, None)
         rolled = self.roll_damage(hit, labelled_roller(roll, "damage"))
         wound = self.wound(hit, rolled.total, evasion.extra_damage + hit.extra)
-        wards = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
-        return Landing(evasion, (rolled, wound), hit.effects, wards)
+        armor_effects = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
+        return Landing(evasion, (rolled, wound), hit.effects, armor_effects)
 
     def may_evade(self, hit: Hit, switches: Switches) -> bool:
         """Returns whether an evade would be rolled against the hit. It tries one on a dummy die."""

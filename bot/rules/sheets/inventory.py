@@ -71,12 +71,16 @@ class Inventory:
         for parcel in parcels:
             key = fold(parcel.name)
             things[key] = things[key].counted(things[key].count - parcel.count)
-            if things[key].is_wielded and not things[key].count:
+            if things[key].is_weapon_or_armor and not things[key].count:
                 gone.append(things.pop(key))
         return replace(self, things=tuple(things.values()), away=(*self.away, *gone))
 
     def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
-        """Adds the parcels, and also returns the name that each now goes by."""
+        """Returns the inventory with the parcels added, and the name that each got in it.
+
+        A parcel joins a stack of its sort if there is one. Otherwise it starts one, under a free
+        name: a second, different `sword` becomes `sword #2`.
+        """
         things, names = dict(self._by_name), []
         stacks = {thing.identity: thing for thing in things.values()}  # an index, for speed
         for parcel in parcels:
@@ -105,6 +109,7 @@ class Inventory:
         name = newcomer.base_name
         if _none_in_stock(name, things) and not self._has_a_reserved_name(newcomer, things):
             return name
+
         stem = shorten(name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
         return next(
@@ -112,10 +117,9 @@ class Inventory:
         )
 
     def _has_a_reserved_name(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
-        """Returns whether the newcomer must go by another name, because its own is reserved.
+        """Returns whether the newcomer's name is reserved, as `claw` is by `routine: bite, claw`.
 
-        With `routine: bite, claw`, a new thing called `claw` would become one of the attacks.
-        The caller has checked that any namesake in `things` has a count of 0.
+        This is asked only if `things`, those held already, have none of that name in stock.
         """
         name = newcomer.base_name
         replaces_a_used_up_thing = thing_called(name, things) is not None
@@ -138,14 +142,14 @@ def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
 
 
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Stops `Armor #2` from stacking with an `Armor` that an edit has made identical to it.
+    """Keeps identical weapons or pieces of armor that are listed apart from becoming one stack.
 
-    In one stack, the two would protect only once.
+    An edit can give `Armor #2` the same numbers as `Armor`. In one stack, they would protect once.
     """
-    times_held = Counter(thing.identity for thing in things if thing.is_wielded)
+    times_held = Counter(thing.identity for thing in things if thing.is_weapon_or_armor)
     kept = []
     for thing in things:
-        # Things stack by `own_name`, which is `Armor` for `Armor #2`. So a twin's is cleared.
+        # `Armor #2` stacks as its `own_name`, `Armor`. With that cleared, it is a thing apart.
         is_a_numbered_twin = thing.own_name and times_held[thing.identity] > 1
         kept.append(thing.but(own_name=None) if is_a_numbered_twin else thing)
     return tuple(kept)
@@ -169,7 +173,8 @@ def _identities_like(thing: Gear) -> Iterator[Identity]:
 def _stack_for(parcel: Gear, stacks: Mapping[Identity, Gear]) -> Gear | None:
     """Returns the held thing that the parcel joins, or None if it starts a new stack.
 
-    A full stack starts another, since a refusal would give away how much an NPC holds.
+    A parcel that would overfill a stack starts another. To refuse it would give away how much an
+    NPC holds.
     """
     stack = next((stacks[alike] for alike in _identities_like(parcel) if alike in stacks), None)
     return stack if stack and stack.count + parcel.count <= MAX_QUANTITY else None

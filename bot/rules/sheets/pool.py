@@ -31,13 +31,14 @@ class Pool(Value):
         return RoughPool(current=step, maximum=3)
 
     def at(self, value: int) -> Self:
+        """Returns the pool with `current` set to `value`, up to its maximum. It may be negative."""
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))
 
     def plus(self, change: int) -> Self:
         return self.at(self.current + change)
 
     def resized(self, maximum: int) -> Self:
-        """Changes the maximum. Raising it adds as much to `current`; lowering it only caps that."""
+        """Changes the maximum: `8/10` resized to 12 is `10/12`, to 9 is `8/9`, to 5 is `5/5`."""
         return self.but(maximum=maximum).plus(max(maximum - self.maximum, 0))
 
 
@@ -45,5 +46,6 @@ class RoughPool(Pool):
     """Health with its numbers taken away. It has four steps, from down to unhurt."""
 
     def __str__(self) -> str:
+        """Returns health as a word. Here `current` is no number of points, but a step of 0 to 3."""
         word_by_step = {1: "badly hurt", 2: "hurt", 3: "unhurt"}
         return word_by_step.get(self.current, "down")

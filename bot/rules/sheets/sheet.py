@@ -92,9 +92,9 @@ class Sheet(Fighter):
             return self, {}
         rolls = {unrolled: unrolled.roll(roll) for unrolled in self.unrolled}
         values = {unrolled.key: result.total for unrolled, result in rolls.items()}
-        health = (Heading.RATINGS, fold(self.words.health))
-        if health in values:
-            values[health] = max(values[health], 1)
+        health_key = (Heading.RATINGS, fold(self.words.health))
+        if health_key in values:  # nobody starts out down, even if `1d4-2` rolls low
+            values[health_key] = max(values[health_key], 1)
         entries = self.entries(current_values=False)
         rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
         return self.with_entries(rolled), rolls
@@ -116,7 +116,7 @@ class Sheet(Fighter):
         try:
             usual_weapons = self.arms(typed=None)
             return all(self.damage_of(w) and self.attack_score(w) for w in usual_weapons)
-        except Refusal:
+        except Refusal:  # the sheet lacks one of the two
             return False
 
     def warnings(self) -> list[str]:
@@ -139,13 +139,17 @@ class Sheet(Fighter):
         return self._require_size_limits(self.with_entries(entries))
 
     def _require_size_limits(self, changed: Self) -> Self:
-        """Returns `changed`, or refuses if it is over a size limit and bigger than this sheet."""
+        """Returns `changed`, a new version of this sheet, or refuses it if it has grown too big.
+
+        A sheet that is over a limit already may still be changed, as long as it does not grow.
+        """
         entry_count = len(changed.entries(current_values=False))
         if entry_count > MAX_ENTRIES and entry_count > len(self.entries(current_values=False)):
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
         for heading, text in changed.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
-                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)  # refuses
+                # The text is too long, so this always raises the usual refusal for that.
+                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)
         return changed
 
     def with_entries(self, entries: Sequence[Entry]) -> Self:
@@ -153,6 +157,8 @@ class Sheet(Fighter):
         health_key = (Heading.RATINGS, fold(self.words.health))
         health = next((entry for entry in entries if entry.key == health_key), None)
         gear = [entry for entry in entries if isinstance(entry, Gear)]
+
+        # Each game sets its own fields, such as its ratings. The fields below are common to both.
         sheet = self.with_game_entries([entry for entry in entries if entry is not health])
         sheet = sheet.but(
             health=health.pool(was=self.health) if isinstance(health, Rating) else None,

@@ -61,7 +61,7 @@ class Template(Value):
         `before` and `after` are the NPC's own sheet before and after `edit`. Changes that came
         from play, such as spent arrows, are kept out of the template.
         """
-        gear, keys_with_a_new_count = self._gear_after(edit, npc_gear=by_name(before.gear))
+        gear, recounted_keys = self._gear_after(edit, npc_gear=by_name(before.gear))
         gear = _in_edited_order(gear, before, after)
 
         routine = self.routine if after.routine == before.routine else after.routine
@@ -69,9 +69,9 @@ class Template(Value):
         usable_routine = tuple(name for name in routine if fold(name) in gear)
         template = self.but(gear=tuple(gear.values()), routine=usable_routine)
 
+        # A rating or a count that was edited may have become dice, or have stopped being dice.
         rating_keys = [entry.key for entry in edit.entries if isinstance(entry, Rating)]
-        keys_with_a_new_number = {*edit.removed, *rating_keys, *keys_with_a_new_count}
-        return template._with_numbers_of(after, keys_with_a_new_number)
+        return template._with_numbers_of(after, {*edit.removed, *rating_keys, *recounted_keys})
 
     def _gear_after(
         self, edit: Edit, npc_gear: dict[str, Gear]
@@ -88,7 +88,7 @@ class Template(Value):
                 # If the NPC has 3 darts left of 10, editing their dice must not give copies only 3.
                 gear[name] = item.but(quantity=gear[name].quantity)
             else:
-                gear[name] = item.but(rolled_with=None)  # `_with_numbers_of` keeps any `x2d6`
+                gear[name] = item.but(rolled_with=None)  # a count such as `x2d6` goes in `unrolled`
                 recounted.add(item.key)
         return gear, recounted
 
@@ -97,12 +97,13 @@ class Template(Value):
 
         After an edit to `health 3d6`, each copy rolls 3d6. After `health 12`, no copy rolls health.
         """
-        dice = {u.key: u for u in self.unrolled if u.key not in edited_keys}
-        dice |= {u.key: u for u in sheet.unrolled if u.key in edited_keys}
-        # If the dice are the sheet's, they are kept in the sheet's order.
-        matches_the_sheet = set(sheet.unrolled) == set(dice.values())
+        kept = {dice.key: dice for dice in self.unrolled if dice.key not in edited_keys}
+        edited = {dice.key: dice for dice in sheet.unrolled if dice.key in edited_keys}
+        unrolled = (*kept.values(), *edited.values())
+        if set(unrolled) == set(sheet.unrolled):
+            unrolled = sheet.unrolled  # the same dice, but in the sheet's order
         return self.but(
-            unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
+            unrolled=unrolled,
             tablets=_tablets(sheet) if _TABLETS_KEY in edited_keys else self.tablets,
         )
 
@@ -134,6 +135,7 @@ def _with_weapons_for(routine: Iterable[str], gear: dict[str, Gear], npc: Sheet)
 def _in_edited_order(gear: dict[str, Gear], before: Sheet, after: Sheet) -> dict[str, Gear]:
     """Returns a template's gear in the order of `after`, if the edit reordered the sheet's."""
     old, new = by_name(before.gear), by_name(after.gear)
+    # Only the items on both sheets are compared, since to add or remove one is not to reorder.
     old_order = [name for name in old if name in new]
     new_order = [name for name in new if name in old]
     if new_order == old_order:

@@ -37,7 +37,10 @@ class Unrolled(Value):
 
 
 def middle_of(dice: str, least: int, most: int) -> int:
-    """Returns the middle of what the dice can give. Refuses dice that can pass the limits."""
+    """Returns the middle of what the dice can give, such as 7 for `2d6`.
+
+    Refuses dice that can give less than `least` or more than `most`.
+    """
     spec = _plain_spec(dice)
     if spec is None:
         raise Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
@@ -60,9 +63,9 @@ def _plain_spec(text: str) -> RollSpec | None:
         return None
     for previous_part, part in pairwise(["", *spec.parts]):
         is_a_die = isinstance(part, Dice) and not part.is_range
-        if is_a_die and previous_part in ("-", " - "):
+        if is_a_die and previous_part in ("-", " - "):  # `-1d6` or `10 - 1d6`
             return None
-        if isinstance(part, Label) or part in ("(", " / "):
+        if isinstance(part, Label) or part in ("(", " / "):  # a label, brackets or a division
             return None
     all_plain = all(term.plain or term.is_range for term in spec.dice)
     return spec if spec.dice and all_plain and not spec.comment else None
