@@ -25,6 +25,7 @@ class Term(NamedTuple):
     least: int | None = None  # the low end, which only a range has
 
     def __str__(self) -> str:
+        """Returns text such as `4-20`, `3d6` or `d6`."""
         if self.least is not None:
             return f"{self.least}-{self.top}"
         return f"{self.times if self.times > 1 else ''}d{self.top}"
@@ -38,7 +39,10 @@ class Term(NamedTuple):
         return sides
 
     def worth(self, face: int) -> int:
-        """Returns what a face counts for. A 3 counts as 23 in `21-30`, and as 4 in `4-20`."""
+        """Returns the damage that a face of this term's die gives.
+
+        `21-30` is a d10 plus 20, so a 3 gives 23. `4-20` is a d20 whose low faces count as 4.
+        """
         offset = self.top - self.die
         return max(face + offset, self.least or 0)
 
@@ -78,20 +82,22 @@ class Rolled(NamedTuple):
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> Damage:
     """Parses a sum of dice, ranges and numbers. A number alone is fixed damage."""
-    amount = re.sub(r"^([0-9]+)-\1\b", r"\1", text)  # a range of one value, `3-3`, becomes `3`
+    tidied = re.sub(r"^([0-9]+)-\1\b", r"\1", text)  # a range of one value, `3-3`, becomes `3`
     try:
-        spec = parse_amount(amount, ranges=True)
+        spec = parse_amount(tidied, ranges=True)
     except (Misspelled, NotOneAmount):
         raise _not_damage(text) from None
+
     terms, bonus = [], 0
-    for sign, node in _added_up(spec.expression, 1):
-        if isinstance(node, int):
-            bonus += sign * node
-        elif isinstance(node, Dice) and sign > 0 and (node.plain or node.is_range):
-            terms.append(_term(node))
-        else:
+    for sign, operand in _signed_operands(spec.expression, sign=1):
+        if isinstance(operand, int):
+            bonus += sign * operand
+        elif isinstance(operand, Dice) and sign > 0 and (operand.plain or operand.is_range):
+            terms.append(_term(operand))
+        else:  # such as `-1d6`, `4d6kh3` or `2d6*2`
             raise _not_damage(text)
-    if spec.comment:
+
+    if spec.comment:  # words after the dice
         raise _not_damage(text)
     is_a_backwards_range = not terms and " - " in spec.parts  # `20-4` parses as a subtraction
     if is_a_backwards_range:
@@ -115,19 +121,23 @@ def _not_damage(text: str) -> Refusal:
 
 
 def looks_like_damage(text: str) -> bool:
-    """Returns whether the text starts like dice or a range, rather than like a name."""
+    """Returns whether the text starts like damage, such as `2d6`, `(d8)`, `4-20` or `3+d4`."""
     return bool(re.match(rf"[\s(]*(?:{DIE}|[0-9]+\s*[-+]\s*{AMOUNT})", normalized(text)))
 
 
-def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
-    """Yields each operand of a sum with its sign, 1 or -1. `sign` is that of the whole node."""
+def _signed_operands(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    """Flattens a sum: `d6 - (2 - d4)` yields `(1, d6)`, `(-1, 2)` and `(1, d4)`.
+
+    `sign` is 1 if the whole node is added, and -1 if it is taken away.
+    """
     match node:
         case Negative(inner):
-            yield from _added_up(inner, -sign)
+            yield from _signed_operands(inner, -sign)
         case Brackets(inner):
-            yield from _added_up(inner, sign)
-        case Chain(first, rest) if rest[0][0] in "+-":  # a sum, going by its first operator
+            yield from _signed_operands(inner, sign)
+        # `rest` is (operator, operand) pairs of one precedence, so the first tells if it is a sum.
+        case Chain(first, rest) if rest[0][0] in "+-":
             for operator, operand in [("+", first), *rest]:
-                yield from _added_up(operand, sign if operator == "+" else -sign)
+                yield from _signed_operands(operand, sign if operator == "+" else -sign)
         case _:
             yield sign, node

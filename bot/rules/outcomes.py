@@ -36,9 +36,11 @@ class Modifier(NamedTuple):
 
     @property
     def typed_amount(self) -> int:
-        return self.amount - sum(step for _, step in self.effects) - self.weapon
+        """Returns the part that the user typed: the amount less the effects' and the weapon's."""
+        return self.amount - sum(share for _name, share in self.effects) - self.weapon
 
     def plus(self, name: str, amount: int) -> "Modifier":
+        """Adds `amount`, and lists it under `name` among the `effects` that make up the total."""
         return self._replace(amount=self.amount + amount, effects=(*self.effects, (name, amount)))
 
 
@@ -92,6 +94,7 @@ class Check(NamedTuple):
 
     @property
     def target(self) -> int:
+        """Returns the highest roll that succeeds."""
         return self.score.value + self.modifier.amount
 
 

@@ -21,12 +21,13 @@ class Ask(Refusal):
         answers: Iterable[str] | Mapping[str, str],
         to_make: Iterable[str] = (),
     ) -> None:
-        """`answers` are the option's values, or the buttons' labels with their values.
+        """`answers` maps each button's label to its value. In a plain list, each is its own label.
 
         Each name in `to_make` adds a button such as **Make Goblin**, which creates that NPC.
         """
         super().__init__(question)
-        self.option, self.npcs_to_make = option, tuple(to_make)
+        self.option = option
+        self.npcs_to_make = tuple(to_make)
         self.answers = dict(answers) if isinstance(answers, Mapping) else {a: a for a in answers}
 
 
@@ -46,6 +47,7 @@ class Confirm(Ask):
     """An `Ask` whose one button runs the action again as it was, with the doubt settled."""
 
     def __init__(self, doubt: Doubt, question: str, label: str) -> None:
+        """Asks the question with one button, called `label`, which fills in no option."""
         super().__init__(question, option="", answers=[label])
         self.doubt = doubt
 
@@ -55,7 +57,7 @@ class Misspelled(Refusal):
 
     def __init__(self, why: str, spellings: Iterable[str] = ()) -> None:
         self.why = why
-        self.spellings = tuple(dict.fromkeys(spellings))
+        self.spellings = tuple(dict.fromkeys(spellings))  # in order, without repeats
         choices = " or ".join(map(quote, self.spellings))
         super().__init__(f"{why} Write {choices}." if choices else why)
 

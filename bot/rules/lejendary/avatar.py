@@ -90,6 +90,7 @@ class Avatar(Sheet):
         return Pool(current=maximum - self.aeps_spent, maximum=maximum)
 
     def with_energy(self, change: int) -> Self:
+        """Returns the sheet with `change` more AEPs left, from none up to their maximum."""
         most = self.aeps.maximum if self.aeps else 0
         return self.but(aeps_spent=min(max(self.aeps_spent - change, 0), most))
 
@@ -124,7 +125,10 @@ class Avatar(Sheet):
         return with_tablets
 
     def with_inventory(self, inventory: Inventory) -> Self:
-        """Returns the sheet after things have come or gone. Memory Tablets go to their rating."""
+        """Returns the sheet with `inventory` as its gear.
+
+        If the sheet has a `tablets` rating, Memory Tablets are counted there and not in the gear.
+        """
         if self.tablets is None:
             return super().with_inventory(inventory)
         tablets = inventory.like(Gear(name=TABLET))
@@ -143,7 +147,8 @@ class Avatar(Sheet):
             powers[at : at + POWERS_PER_TABLET] for at in range(0, len(powers), POWERS_PER_TABLET)
         ]
 
-    def _rating_checks(self) -> list[str]:
+    def _rating_check_names(self) -> list[str]:
+        """Returns the Base Ratings' names, with `Speed x2`, `Speed x3` and so on for Speed."""
         checks = []
         for name in self.base_ratings:
             if name == "Speed":
@@ -153,7 +158,7 @@ class Avatar(Sheet):
         return checks
 
     def score_names(self) -> list[str]:
-        return [*self.abilities, *self._rating_checks()]
+        return [*self.abilities, *self._rating_check_names()]
 
     def score(self, typed: str) -> Score:
         """Returns the score that `typed` names, such as `stealth`, `hp`, `speed x3` or `55`."""
@@ -162,7 +167,7 @@ class Avatar(Sheet):
         scores = self.abilities | self.base_ratings
         if SPEED_TIMES.fullmatch(fold(typed)):  # as in `speed x3` or `3x speed`
             wanted = "Speed"
-        elif fold(typed) in map(fold, scores):
+        elif fold(typed) in map(fold, scores):  # a name on the sheet comes before an abbreviation
             wanted = typed
         else:
             wanted = self.proper_name(typed)  # `hp` is Health
@@ -175,7 +180,7 @@ class Avatar(Sheet):
 
     def _ask_for_another_score(self, typed: str) -> Ask:
         missing = f"There is no {quote(typed)} on the sheet."
-        ratings = self._rating_checks()
+        ratings = self._rating_check_names()
         if near := nearest(typed, self.abilities):
             question = f"{missing} Did you mean {near}, or a Base Rating?"
             return Ask(question, "score", [near, *ratings])
@@ -232,6 +237,7 @@ class Avatar(Sheet):
         """Adds the `extra` harm to what was `rolled`, and works out how much of it armor stops."""
         harm = max(rolled + extra, 0)
         stopped = 0 if hit.ignores_armor else self.armor
+        # Only Extacy doubles damage or shows the extra as a step, so here the three are equal.
         return Wound(rolled=harm, multiplied=harm, dealt=harm, armor=self.armor, stopped=stopped)
 
     def game_entries(self, *, current_values: bool) -> list[Entry]:
@@ -321,23 +327,27 @@ class Avatar(Sheet):
 
     def warnings(self) -> list[str]:
         warnings = super().warnings()
-        own_scores = any(weapon.hit is not None for weapon in self.weapons)
-        if "Weapons" not in self.abilities and self.precision is None and not own_scores:
+        a_weapon_has_a_score = any(weapon.hit is not None for weapon in self.weapons)
+        can_attack = (
+            "Weapons" in self.abilities or self.precision is not None or a_weapon_has_a_score
+        )
+        if not can_attack:
             warnings.append("No Weapons or Precision: cannot attack.")
         return warnings
 
     def missing(self) -> list[str]:
+        """Returns the Base Ratings that a player's character needs and this sheet lacks."""
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]
 
     def outgrows(self, earlier: Self) -> bool:
         """Returns whether this sheet may have more than `earlier` of anything that Merits buy."""
         if any(dice.heading is Heading.RATINGS for dice in self.unrolled):
             return True  # a rating that is still to be rolled may come up higher
-        had = earlier._bought_with_merits()
-        return any(value > had.get(key, -1) for key, value in self._bought_with_merits().items())
+        had, has = earlier._bought_with_merits(), self._bought_with_merits()
+        return any(has[key] > had.get(key, -1) for key in has)  # with -1, even a new 0 counts
 
     def _bought_with_merits(self) -> dict[tuple[str, str], float]:
-        """Returns each number that a player could raise only with Merits, by its kind and name."""
+        """Returns the numbers that only Merits may raise, as in `{("ability", "stealth"): 35}`."""
         numbers: dict[tuple[str, str], float] = {}
         # A weapon's own score or bonus counts, since it is as good as a higher Weapons Ability. Of
         # two weapons with one name, the higher number counts.

@@ -12,6 +12,7 @@ SPEED_TIMES = re.compile(r"(?:sp(?:d|e|ee|eed)?) ?[x×*]? ?([0-9]{1,3})|([0-9]{1
 
 
 def succeeds(natural: int, target: int) -> bool:
+    """Returns whether the d100's face is at most `target`. A 1 always succeeds, and 100 never."""
     return natural == 1 or (natural != 100 and natural <= target)
 
 

@@ -10,7 +10,10 @@ HALF_DICE = (10, 5, 3, 2)
 
 
 def judge_attack(natural: int, score: int, modifier: int) -> Blow:
-    """Judges the d100's face. With an unmodified score of 60, a hit on 6 or less ignores armor."""
+    """Returns what an attack comes to, given the d100's face (`natural`).
+
+    A hit on a tenth of the unmodified score or less ignores armor: 6 or less, for a score of 60.
+    """
     if natural == 1:
         return Blow.PERFECT
     if natural == 100 or natural > score + modifier:
@@ -19,7 +22,10 @@ def judge_attack(natural: int, score: int, modifier: int) -> Blow:
 
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
-    """Rolls a hit's harm. By the half-die rule, each natural 20 adds ever smaller dice."""
+    """Rolls a hit's harm, or gives the most possible for a perfect hit.
+
+    By the half-die rule, each d20 that shows 20 adds a d10. A 10 on that adds a d5, and so on.
+    """
     if hit.perfect:
         return hit.damage.at_most()
     rolled = hit.damage.roll(roll)

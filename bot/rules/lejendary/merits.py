@@ -40,9 +40,11 @@ class Merits(Value):
     awarded: bool = False
 
     def tied_to(self, ability: str | None) -> int:
+        """Returns the `specific` Merits that only this Ability can use, or 0 for no Ability."""
         return sum(n for name, n in self.specific.items() if fold(name) == fold(ability or ""))
 
     def balance(self, ability: str | None) -> int:
+        """Returns the Merits tied to that Ability, or the general ones if none is given."""
         return self.tied_to(ability) if ability else self.general
 
     def plus(self, amount: int, ability: str | None = None) -> Self:
@@ -51,10 +53,11 @@ class Merits(Value):
         With `ability`, they are the specific Merits that only that Ability can use.
         """
         total = min(max(self.balance(ability) + amount, 0), MAX_MERITS)
-        merits = self.but(awarded=self.awarded or amount > 0)
+        merits = self.but(awarded=self.awarded or amount > 0)  # whether any were ever given
         if not ability:
             return merits.but(general=total)
         others = {name: n for name, n in self.specific.items() if fold(name) != fold(ability)}
+        # An Ability with no Merits left is dropped from the list.
         return merits.but(specific={**others, ability: total} if total else others)
 
     def spendable_on(self, ability: str | None) -> int:
@@ -88,10 +91,13 @@ class Purchase(NamedTuple):
 
 
 def point_price(score: int) -> int:
-    return ABILITY_PRICES[max(lowest for lowest in ABILITY_PRICES if lowest <= score)]
+    """Returns the price of one more point in an Ability: 250 for a score from 20 to 50."""
+    band = max(band_start for band_start in ABILITY_PRICES if band_start <= score)
+    return ABILITY_PRICES[band]
 
 
 def for_sale(avatar: Avatar) -> list[str]:
+    """Returns the names of the Abilities and Base Ratings that Merits can raise."""
     return [*avatar.abilities, *(name for name in avatar.base_ratings if name in RATING_PRICES)]
 
 

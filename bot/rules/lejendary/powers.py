@@ -80,7 +80,7 @@ class Power(Entry):
 
     def merged_into(self, old: Self) -> Self:
         """Returns this Power, with the `old` one's dice and marks wherever it gives none."""
-        # Once off its tablet, it stays off.
+        # Typing an erased Power again does not put it back on a Memory Tablet.
         erased = self.needs_tablet and (self.erased or old.erased)
         return self.but(dice=self.dice or old.dice, does=self.does or old.does, erased=erased)
 
@@ -123,6 +123,6 @@ def with_inscription(
         if tablets is not None and len(on_tablets) >= tablets * POWERS_PER_TABLET:
             raise Refusal("The Memory Tablets are full. Name a Power to `erase` as well.")
         on_tablets.append(inscribe)
-    # The tablets hold the first Powers that are not marked erased. So every Power that is off them
-    # gets that mark, or one that did not fit before would slide into a place that is now free.
+    # Every Power that is off the tablets is marked erased, even one that merely did not fit.
+    # Otherwise `inscribed` would let it slide into the place that `erase` has freed.
     return tuple(p.but(erased=p.needs_tablet and p not in on_tablets) for p in powers)

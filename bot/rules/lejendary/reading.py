@@ -101,14 +101,16 @@ def _detail(line: Line) -> Detail | None:
     parts = _DETAIL.fullmatch(line.text)
     if not parts:
         return None
-    name = fold(parts["name"] or "rank").title()
+    name = fold(parts["name"] or "rank").title()  # `9th rank` matches with no `name` group
     text = parts["after_colon"] or parts["after_space"] or parts["ordinal"]
-    is_under_another_heading = line.heading not in (None, Heading.RATINGS)
+
     # Under `powers:`, `Order Beast` may be a Power, but `Order: Beast` and `Repute 3` are details.
+    is_under_another_heading = line.heading not in (None, Heading.RATINGS)
     could_be_another_entry = parts["after_space"] and name not in _REPUTES
     if is_under_another_heading and could_be_another_entry:
         return None
-    # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
+
+    # The line may go on to other entries, as `Order: Soldier Rank: 3` or `Rank: 4 Speed 9` does.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
     if has_more_entries and not re.fullmatch(QUOTED, text):
         return None
@@ -116,18 +118,20 @@ def _detail(line: Line) -> Detail | None:
 
 
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
-    """Reads a line such as `Fire Lance enchantment VII 4d6 harms`. None if it is likely no Power.
+    """Reads a line that is shaped like a Power, or returns None if it is likely something else.
 
-    There, `parts` has the name `Fire Lance`, the Ability, the Grade, and the rest: `4d6 harms`.
+    For `Fire Lance enchantment VII 4d6 harms`, the groups of `parts` are the `name` (`Fire Lance`),
+    `ability` (`enchantment`), `grade` (`VII`) and `rest` (`4d6 harms`).
     """
-    name = line.text[: parts.end("name")]
+    name = line.text[: parts.end("name")]  # as typed, since `parts` matched a normalized copy
     grade = _grade_in(parts, name, line)
     if grade is None:
         return None
     rest, marks = without_marks(parts["rest"] or "")
-    parsed = _with_its_amount(unquoted(name), rest)
+    parsed = _parsed_after_grade(unquoted(name), rest)
     is_sure = _is_surely_a_power(parts, line)
-    if not is_sure and (parsed.leftover or is_a_weapon(name)):  # such as `Sword II d8`
+    seems_something_else = parsed.leftover or is_a_weapon(name)  # such as `Sword II d8`
+    if seems_something_else and not is_sure:
         return None
     has_a_clear_name = bool(re.fullmatch(QUOTED, name)) or is_a_name(name)
     return parsed._replace(
@@ -138,7 +142,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     )
 
 
-def _with_its_amount(name: str, after_grade: str) -> ParsedEntry:
+def _parsed_after_grade(name: str, after_grade: str) -> ParsedEntry:
     """Parses the text after a Power's Grade. The `5` of `Mend II 5 heals` counts as its dice."""
     parsed = after_name(ParsedEntry(text=after_grade, name=name), at=0)
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):
@@ -190,28 +194,28 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
-    known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
+    official_name = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
     if fold(parsed.name) == "harm" and parsed.dice:  # `harm 2d6`
         return Kind.WEAPON
-    if known in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`
+    if official_name in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`
         return Kind.RATING
-    if not (known and parsed.number):
+    if not (official_name and parsed.number):
         return None
     seems_a_weapon_or_power = parsed.dice or parsed.power.grade or parsed.label == "damage"
     if seems_a_weapon_or_power:
         return None
-    if known == "Armor":
+    if official_name == "Armor":
         return Kind.ARMOR
-    is_never_a_percentage = known in ("Health", "Speed", "AEP", "Tablets")
+    is_never_a_percentage = official_name in ("Health", "Speed", "AEP", "Tablets")
     if is_never_a_percentage and parsed.unit == "%":
         return None
     if parsed.label:  # a word such as `armor` or `soak` says that it is no rating or Ability
         return None
-    return Kind.ABILITY if known in ABILITIES else Kind.RATING
+    return Kind.ABILITY if official_name in ABILITIES else Kind.RATING
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
-    """Returns whether the number's size and unit are usual for that kind."""
+    """Returns whether the entry's number is usual for that kind: 4 suits armor, 55 an Ability."""
     if kind is Kind.ARMOR:
         return parsed.unit != "%" and parsed.value < USUAL_SCORES.start
     if kind is Kind.ABILITY:
@@ -220,6 +224,7 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
+    """Builds the sheet's entry from parsed text, once it is settled what `kind` of entry it is."""
     official_name = KNOWN.get(fold(parsed.name))  # `hp` gives `Health`
     if official_name == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
@@ -233,7 +238,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     if kind is Kind.ARMOR and parsed.unit == "%":
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
     if official_name == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
-        parsed = parsed._replace(name="Armor")
+        parsed = parsed._replace(name="Armor")  # `armour 4` is saved as `Armor 4`
     return building.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
 
 
@@ -252,12 +257,13 @@ def _power(parsed: ParsedEntry) -> Power:
 
 
 def _rating(name: str, parsed: ParsedEntry) -> Rating:
+    """Builds a rating from dice (`health 3d6`), a pool (`health 48/60`) or a plain number."""
     if name not in RATINGS:
         raise Refusal(f"The ratings are {listed(RATINGS)}.")
     if name in BASE_RATINGS and parsed.is_only_dice:
         return building.rolled_rating(name, parsed, is_health=name == "Health")
     if name in ("Health", "AEP"):
         return building.pool(name, parsed, is_health=name == "Health")
-    # Only Speed keeps a fraction, rounded down to a quarter.
+    # Only Speed keeps a fraction, rounded down to a quarter: `speed 10.6` gives 10.5.
     fraction = parsed.fraction // 0.25 * 0.25 if name == "Speed" else 0
     return Rating(name=name, value=parsed.integer_within(0, MAX_SCORE) + fraction)
