@@ -50,7 +50,10 @@ class Played(NamedTuple):
 
 
 def arms_of(sheet: Sheet) -> list[list[Gear]]:
-    """Returns the sheet's ways to attack: its usual attack, then each weapon."""
+    """Returns the sheet's ways to attack: its usual attack, then each weapon alone.
+
+    For example, `[[bite, claw], [bite], [claw]]`. One that cannot be rolled is left out.
+    """
     choices = []
     usual_attack = sheet.arms(typed=None)
     single_weapons = [[weapon] for weapon in sheet.weapons]
@@ -65,7 +68,7 @@ def arms_of(sheet: Sheet) -> list[list[Gear]]:
     return choices
 
 
-def powers_of(sheet: Sheet) -> list[Power]:
+def _usable_powers(sheet: Sheet) -> list[Power]:
     """Returns the ready Powers that a forecast can use: those with dice that harm or heal."""
     if not isinstance(sheet, Avatar):
         return []
@@ -79,40 +82,47 @@ class _Progress:
         self._members = members
         self._first_tick = _fight(battle).tick
         self._fell: set[str] = set()
-        self._attacks = 0
+        self._attack_count = 0
         self._finished_ticks = 0
-        self._health = [self._party_health(battle)]  # at the start, and then after each tick
+        self._health_history = [
+            self._party_health(battle)
+        ]  # at the start, and then after each tick
         self._note_who_stands(battle)
 
     def note(self, battle: Battle, events: Sequence[Event]) -> None:
-        """Takes note of the events that have led to `battle`, and of any ticks that have ended."""
+        """Counts attacks, notes who fell or got up, and records health for each ended tick.
+
+        `events` are those since the last call, and `battle` is what they led to.
+        """
         for event in events:
             if isinstance(event, Struck):
-                self._attacks += 1
+                self._attack_count += 1
             elif isinstance(event, HealthChanged) and (event.fell or event.rose):
                 self._note_who_stands(battle)
                 if battle.sheets[event.who].down:
                     self._fell.add(event.who)
         while self._first_tick + self._finished_ticks < _fight(battle).tick:
             self._finished_ticks += 1
-            self._health.append(self._party_health(battle))
+            self._health_history.append(self._party_health(battle))
 
     @property
     def is_over(self) -> bool:
         return not self.party or not self.foes or self._finished_ticks >= MAX_TICKS
 
     def result(self, battle: Battle) -> Played:
-        # The unfinished tick counts if anyone has acted in it, or if it is the only one.
+        """Returns the finished fight, adding the party's health in the tick in which it ended."""
+        # A tick in which nobody has acted does not count, unless it is the only one.
         if _fight(battle).acted or not self._finished_ticks:
-            self._health.append(self._party_health(battle))
-        return Played(battle, self._fell, self._health, self._attacks)
+            self._health_history.append(self._party_health(battle))
+        return Played(battle, self._fell, self._health_history, self._attack_count)
 
     def _note_who_stands(self, battle: Battle) -> None:
         self.party, self.foes = battle.standing(foes=False), battle.standing(foes=True)
 
     def _party_health(self, battle: Battle) -> int:
+        """Returns the party's total health, counting anyone below 0 as 0."""
         pools = [battle.sheets[who].health for who in self._members if who in battle.sheets]
-        return sum([pool.current for pool in pools if pool is not None and pool.current > 0])
+        return sum(max(pool.current, 0) for pool in pools if pool)
 
 
 class Tactics:
@@ -122,17 +132,17 @@ class Tactics:
         self, battle: Battle, roll: Roll, choose: Choose, copies_to_roll: Sequence[RolledCount] = ()
     ) -> None:
         self._copies_to_roll = copies_to_roll
-        self._start = _with_no_waiting(battle)
+        self._start = _with_castings_landing_at_once(battle)
         self._roll = roll
         self._choose = choose
-        self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
-        self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
+        self._ways_to_attack = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
+        self._casters = {who for who, sheet in battle.sheets.items() if _usable_powers(sheet)}
         party = (c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away)
         self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:
         """Plays one fight until a side is down, or for `MAX_TICKS`."""
-        battle = self._line_up()
+        battle = self._roll_line_up()
         progress = _Progress(battle, self._party)
         events: Sequence[Event] = ()
         while True:
@@ -143,23 +153,25 @@ class Tactics:
             battle, events = self._next_turn(battle, progress.party, progress.foes)
 
     def _run_clock(self, battle: Battle, events: Sequence[Event]) -> Step:
-        """Runs the clock until someone must act. The step has `events`, then the new events."""
+        """Runs the clock until someone must act. Returns the battle and `events` plus new ones."""
         battle, clock_events = clock.settle(battle, self._roll, events)
         all_events = [*events, *clock_events]
         for event in clock_events:
             if isinstance(event, CastChecked) and event.needs_a_target:
-                battle, landing_events = self._aimed_anew(battle, event)
+                # In play, someone would choose a new target. The clock then has to run on.
+                battle, landing_events = self._land_on_another_enemy(battle, event)
                 battle, landing_and_later_events = self._run_clock(battle, landing_events)
                 all_events += landing_and_later_events
         return battle, all_events
 
-    def _aimed_anew(self, battle: Battle, cast: CastChecked) -> Step:
-        """Aims a Power at another standing enemy, if any, since its target fell during casting."""
-        caster, does = _fight(battle).get(cast.who), cast.casting.does
+    def _land_on_another_enemy(self, battle: Battle, cast: CastChecked) -> Step:
+        """Lands a Power on a random standing enemy, since its target fell during the casting."""
+        caster = _fight(battle).get(cast.who)
+        mark = cast.casting.does  # such as `harms`
         enemies = battle.standing(foes=not caster.foe) if caster else []
-        if not (cast.dice and does and enemies):
+        if not enemies or not cast.dice or not mark:
             return battle, ()
-        dice = MarkedDice(cast.who, cast.casting.power, does, cast.dice.total, cast.margin)
+        dice = MarkedDice(cast.who, cast.casting.power, mark, cast.dice.total, cast.margin)
         targets = [self._choose(enemies)]
         return marked_dice.apply(battle, dice, targets, at_once=targets, roll=self._roll)
 
@@ -171,11 +183,11 @@ class Tactics:
         up = battle.up
         if not up or up[0].casting:
             return clock.next_turn(battle, self._roll)
-        actor = self._next_of(up) if _fight(battle).any_order and len(up) > 1 else up[0]
+        actor = self._choose_actor(battle, up)
         friends, enemies = (foes, party) if actor.foe else (party, foes)
         return self._act(battle, actor, friends, enemies)
 
-    def _line_up(self) -> Battle:
+    def _roll_line_up(self) -> Battle:
         """Returns the start of one fight. Rolls how many copies come, and scores given as dice."""
         start, roll = self._start, self._roll
         absent: set[str] = set()
@@ -188,8 +200,10 @@ class Tactics:
                 sheets[who], _ = sheet.rolled(roll)
         return start.after(_fight(start).without(absent), sheets)
 
-    def _next_of(self, up: Sequence[Combatant]) -> Combatant:
-        """Picks at random which of those whose turn it is acts first."""
+    def _choose_actor(self, battle: Battle, up: Sequence[Combatant]) -> Combatant:
+        """Returns the first of those who are up, or a random one if turns go in any order."""
+        if len(up) == 1 or not _fight(battle).any_order:
+            return up[0]
         by_id = {combatant.id: combatant for combatant in up}
         return by_id[self._choose(list(by_id))]
 
@@ -199,7 +213,7 @@ class Tactics:
         """Takes the actor's turn: casts a Power if that does more, or else attacks, or passes."""
         who, sheet = actor.id, battle.sheets[actor.id]
         target = enemies[0] if len(enemies) == 1 else self._choose(enemies)
-        weapons = _first_usable(self._arms[who], sheet, actor)
+        weapons = _first_usable(self._ways_to_attack[who], sheet, actor)
         if who in self._casters and isinstance(sheet, Avatar):
             power, power_target = _best_power(battle, sheet, weapons, target, friends)
             if power:
@@ -214,7 +228,7 @@ class Tactics:
 def _first_usable(
     choices: Sequence[Sequence[Gear]], sheet: Sheet, actor: Combatant
 ) -> Sequence[Gear]:
-    """Returns the first of these lists of weapons that has one which the actor can use now."""
+    """Returns the first way to attack, such as `[bite, claw]`, with any weapon usable now."""
     for weapons in choices:
         for weapon in weapons:
             if not why_unusable(actor.id, sheet, actor, weapon):
@@ -227,7 +241,7 @@ def _fight(battle: Battle) -> Fight:
     return battle.fight
 
 
-def _with_no_waiting(battle: Battle) -> Battle:
+def _with_castings_landing_at_once(battle: Battle) -> Battle:
     """Returns the battle with every casting under way set to land without an Apply.
 
     A casting's `at_once` lists the targets for whom nobody has to press Apply.
@@ -241,51 +255,59 @@ def _with_no_waiting(battle: Battle) -> Battle:
 
 @lru_cache(maxsize=256)
 def _mean(damage: Damage) -> float:
-    means = (t.times * fmean(map(t.worth, range(1, t.die + 1))) for t in damage.terms)
+    """Returns the mean of a damage roll: 8 for `2d6+1`."""
+    means = []
+    for term in damage.terms:
+        mean_of_one_die = fmean(term.worth(face) for face in range(1, term.die + 1))
+        means.append(term.times * mean_of_one_die)
     return sum(means) + damage.bonus
 
 
 def _best_power(
     battle: Battle, caster: Avatar, weapons: Sequence[Gear], target: str, friends: Sequence[str]
 ) -> tuple[Power | None, str]:
-    """Returns the Power that does more than the weapons, if any does, and whom to cast it on."""
+    """Returns the Power that does most per Count, and whom to cast it on.
 
-    def worth(score: Score, damage: Damage, armor: int, weapon: Gear | None = None) -> float:
-        """Returns the mean amount after armor, times the percent chance of success."""
-        modifier = caster.modifier_for(score, Modifier(), weapon, battle.sheets[target])
+    The Power is None if attacking `target` with the `weapons` does at least as much.
+    """
+    target_sheet = battle.sheets[target]
+
+    def expected_amount(score: Score, dice: Damage, armor: int, weapon: Gear | None) -> float:
+        """Returns the mean harm or healing, less `armor`, times the percent chance of success."""
+        modifier = caster.modifier_for(score, Modifier(), weapon, target_sheet)
         percent_chance = min(max(score.value + modifier.amount, 1), 99)
-        return percent_chance * max(_mean(damage) - armor, 0)
+        return percent_chance * max(_mean(dice) - armor, 0)
 
-    armor = battle.sheets[target].armor
+    armor = target_sheet.armor
     friend_to_heal = _worst_off(battle, friends)
-    # All the weapons strike within one Count, so their total is the worth per Count to beat.
-    best_worth = sum(
-        worth(caster.attack_score(weapon), caster.damage_of(weapon), armor, weapon)
+    best_power, best_target = None, target
+    best_per_count = sum(  # all the weapons strike within one Count
+        expected_amount(caster.attack_score(weapon), caster.damage_of(weapon), armor, weapon)
         for weapon in weapons
     )
-    best_power: Power | None = None
-    for power in powers_of(caster):
-        heals = power.does == "heals"
-        if heals and not friend_to_heal:
+    for power in _usable_powers(caster):
+        power_target = friend_to_heal if power.does == "heals" else target
+        if not power_target:  # nobody needs healing
             continue
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
         armor_in_the_way = armor if power.does == "harms" else 0  # not if it heals or pierces
-        worth_per_count = worth(score, dice, armor_in_the_way) / power.cost.counts
-        if worth_per_count > best_worth:
-            best_worth, best_power = worth_per_count, power
-    if friend_to_heal and best_power and best_power.does == "heals":
-        return best_power, friend_to_heal
-    return best_power, target
+        per_count = expected_amount(score, dice, armor_in_the_way, weapon=None) / power.cost.counts
+        if per_count > best_per_count:
+            best_power, best_target, best_per_count = power, power_target, per_count
+    return best_power, best_target
 
 
 def _worst_off(battle: Battle, friends: Sequence[str]) -> str | None:
-    """Returns the friend with the least share of their health left, if any is low on it."""
-    pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
-    hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
-    if not hurt:
+    """Returns the friend with the least share of health left, if any has half or less."""
+    shares_left = []
+    for who in friends:
+        health = battle.sheets[who].health
+        if health and health.is_low:
+            shares_left.append((health.current / health.maximum, who))
+    if not shares_left:
         return None
-    _, who = min(hurt)
+    _, who = min(shares_left)
     return who
 
 
