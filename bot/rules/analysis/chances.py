@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
 from math import inf
 from typing import NamedTuple, TypeVar
 
@@ -23,7 +22,7 @@ from bot.rules.switches import Switches
 T = TypeVar("T")
 
 
-class _Undecided(Exception):
+class _NeedsAnotherDie(Exception):
     """Raised when a rule asks for one more die than has been given a face."""
 
 
@@ -39,13 +38,13 @@ def every_way(
     def roll(sides: int) -> int:
         """Returns the next fixed face. With none left, it stops the rule, to try every face."""
         if not fixed_faces:
-            raise _Undecided(sides)
+            raise _NeedsAnotherDie(sides)
         return fixed_faces.popleft()
 
     try:
         yield rule(roll), Fraction(1)
-    except _Undecided as undecided:
-        (sides,) = undecided.args
+    except _NeedsAnotherDie as needed:
+        (sides,) = needed.args
         for face in range(1, sides + 1):
             for result, chance in every_way(rule, (*faces, face)):
                 yield result, chance / sides
@@ -61,9 +60,8 @@ def _chance_of_each_result(rule: Callable[[Roll], T]) -> dict[T, Fraction]:
 def chance_of_success(
     sheet: Sheet, score: Score, modifier: Modifier, switches: Switches
 ) -> Fraction:
-    return _chance_of_each_result(
-        lambda roll: sheet.check(score, modifier, roll, switches).success
-    )[True]
+    checks = every_way(lambda roll: sheet.check(score, modifier, roll, switches))
+    return sum((chance for check, chance in checks if check.success), Fraction())
 
 
 class Chances(NamedTuple):
@@ -91,7 +89,7 @@ class _Ending(NamedTuple):
     fumbled: bool = False
 
 
-class _SoFar(NamedTuple):
+class _ActionState(NamedTuple):
     """What an action's attacks have come to so far."""
 
     dealt: int = 0
@@ -99,9 +97,9 @@ class _SoFar(NamedTuple):
     lost: frozenset[str] = frozenset()  # the weapons fumbled
     spent: tuple[str, ...] = ()  # a supply's name, once for each one used
 
-    def after(self, ending: _Ending, weapon: Gear, used_up: tuple[str, ...]) -> "_SoFar":
+    def after(self, ending: _Ending, weapon: Gear, used_up: tuple[str, ...]) -> "_ActionState":
         """Returns an action's totals so far, after one more attack with that ending."""
-        return _SoFar(
+        return _ActionState(
             dealt=self.dealt + ending.dealt,
             suffered=self.suffered + ending.suffered,
             lost=(self.lost | {weapon_name(weapon)}) if ending.fumbled else self.lost,
@@ -116,35 +114,33 @@ def chances_of_action(
     target: Sheet,
     switches: Switches,
 ) -> ActionChances:
-    """Returns an action's chances. Its attacks stop when either side is down."""
-    by_weapon = {
-        weapon: _one_attack(attacker, weapon, modifier, target, switches)
-        for weapon in dict.fromkeys(weapons)
-    }
+    """Returns the chances of attacking with each weapon in turn, until either side is down."""
+    chances_by_weapon, endings_by_weapon = {}, {}
+    for weapon in dict.fromkeys(weapons):  # `claw, claw` is worked out once
+        chances_by_weapon[weapon], endings_by_weapon[weapon] = _chances_of_one_attack(
+            attacker, weapon, modifier, target, switches
+        )
     # The chance of each state that the action can be in, updated one attack at a time.
-    states = {_SoFar(): Fraction(1)}
+    states = {_ActionState(): Fraction(1)}
     for weapon in weapons:
-        _, endings = by_weapon[weapon]
-        states = _after_attack(states, attacker, weapon, target, endings)
+        states = _after_attack(states, attacker, weapon, target, endings_by_weapon[weapon])
 
     dealt = [(state.dealt, chance) for state, chance in states.items()]
-    mean, drop = _mean_and_chance_to_fell(dealt, _health_to_lose(target))
-    return ActionChances(
-        {weapon: chances for weapon, (chances, _) in by_weapon.items()}, mean, drop
-    )
+    mean, chance_to_drop = _mean_and_chance_to_drop(dealt, _damage_to_drop(target))
+    return ActionChances(chances_by_weapon, mean, chance_to_drop)
 
 
 def _after_attack(
-    states: dict[_SoFar, Fraction],
+    states: dict[_ActionState, Fraction],
     attacker: Sheet,
     weapon: Gear,
     target: Sheet,
     endings: dict[_Ending, Fraction],
-) -> dict[_SoFar, Fraction]:
+) -> dict[_ActionState, Fraction]:
     """Returns the chance of each state after one more attack, which ends in one of `endings`."""
     supply = attacker.item(weapon.uses) if weapon.uses else None
-    used_up = (supply.name,) * weapon.spends if supply else ()
-    after: dict[_SoFar, Fraction] = defaultdict(Fraction)
+    used_up = (supply.name,) * weapon.spends if supply else ()  # such as ('arrows', 'arrows')
+    after: dict[_ActionState, Fraction] = defaultdict(Fraction)
     for state, chance in states.items():
         if _anyone_is_down(state, attacker, target) or not _can_use(weapon, supply, state):
             after[state] += chance  # the attack is not made
@@ -154,11 +150,11 @@ def _after_attack(
     return after
 
 
-def _anyone_is_down(state: _SoFar, attacker: Sheet, target: Sheet) -> bool:
-    return state.dealt >= _health_to_lose(target) or state.suffered >= _health_to_lose(attacker)
+def _anyone_is_down(state: _ActionState, attacker: Sheet, target: Sheet) -> bool:
+    return state.dealt >= _damage_to_drop(target) or state.suffered >= _damage_to_drop(attacker)
 
 
-def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
+def _can_use(weapon: Gear, supply: Gear | None, state: _ActionState) -> bool:
     """Returns whether the weapon has not been fumbled, and has any ammunition that it needs.
 
     `supply` is the item that `weapon.uses` names, such as arrows, or None if the sheet has none.
@@ -166,18 +162,17 @@ def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
     if weapon_name(weapon) in state.lost:
         return False
     if supply is None:
-        needs_a_supply = bool(weapon.uses)
-        return not needs_a_supply
+        return not weapon.uses  # fine only if it needs none
     already_spent = state.spent.count(supply.name)
     return already_spent + weapon.spends <= supply.count
 
 
-def _health_to_lose(sheet: Sheet) -> float:
-    """Returns the damage that drops it: `inf` if it has no health, or is down already."""
+def _damage_to_drop(sheet: Sheet) -> float:
+    """Returns the damage that puts it down, or `inf` if its sheet gives no health or it is down."""
     return sheet.health.current if sheet.health and not sheet.down else inf
 
 
-def _mean_and_chance_to_fell(
+def _mean_and_chance_to_drop(
     amounts: Collection[tuple[int, Fraction]], health: float
 ) -> tuple[Fraction, Fraction | None]:
     """Returns the mean amount, and the chance that it drops a target who has `health` left.
@@ -198,45 +193,46 @@ class PowerChances(NamedTuple):
 def chances_of_casting(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> PowerChances:
-    """Returns a casting's chances. Armor counts only if its dice are marked `harms`."""
-    harm_mark = casting.does if casting.harms else None  # None if the dice heal or have no mark
-    chance_by_amount: dict[int, Fraction] = defaultdict(Fraction)
-    for total, chance in _totals_cast(caster, casting, target, switches).items():
-        if harm_mark:
-            amount = target.wound(hit_of(harm_mark, total), total, extra=0).taken
+    """Returns a casting's chance of success, mean harm or healing, and chance to drop `target`."""
+    chance_by_total = _chance_of_each_successful_total(caster, casting, target, switches)
+    amounts = []  # (harm after armor, or healing; its chance)
+    for total, chance in chance_by_total.items():
+        if casting.does and casting.harms:
+            amount = target.wound(hit_of(casting.does, total), total, extra=0).taken
         else:
             amount = max(total, 0)
-        chance_by_amount[amount] += chance
-    health_at_stake = _health_to_lose(target) if harm_mark else inf
-    mean, drop = _mean_and_chance_to_fell(chance_by_amount.items(), health_at_stake)
-    success = sum(chance_by_amount.values(), Fraction())  # `_totals_cast` leaves failures out
-    return PowerChances(success, mean, drop)
+        amounts.append((amount, chance))
+    damage_to_drop = _damage_to_drop(target) if casting.harms else inf  # only harm drops anyone
+    mean, chance_to_drop = _mean_and_chance_to_drop(amounts, damage_to_drop)
+    success = sum(chance_by_total.values(), Fraction())
+    return PowerChances(success, mean, chance_to_drop)
 
 
-def _totals_cast(
+def _chance_of_each_successful_total(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> dict[int, Fraction]:
-    """Returns the chance that the casting succeeds with each total of its dice."""
-    dice = read_damage(casting.dice or "0")
-    rolled = _damage_rolled(Hit(damage=dice), target)
-    totals: dict[int, Fraction] = defaultdict(Fraction)
-    check_of = partial(caster.check, casting.score, casting.modifier)
+    """Returns, for each total of a Power's dice, the chance that it is cast and rolls that."""
+    harmed = target if casting.harms else None  # cover counts only against harm
     checks = _chance_of_each_result(
-        lambda roll: check_of(roll, switches, target if casting.harms else None)
+        lambda roll: caster.check(casting.score, casting.modifier, roll, switches, harmed)
     )
+    dice = read_damage(casting.dice or "0")
+    distribution = _damage_distribution(Hit(damage=dice), target)
+    totals: dict[int, Fraction] = defaultdict(Fraction)
     for check, chance in checks.items():
-        if check.special is Special.PERFECT:
+        if check.special is Special.PERFECT:  # it gives the most, with no roll
             totals[dice.maximum] += chance
         elif check.success:
-            for total, ways in rolled.items():
-                totals[total] += chance * Fraction(ways, rolled.denominator())
+            for total, ways in distribution.items():
+                totals[total] += chance * Fraction(ways, distribution.denominator())
     return totals
 
 
-def _one_attack(
+def _chances_of_one_attack(
     attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
 ) -> tuple[Chances, dict[_Ending, Fraction]]:
     """Returns one attack's chances, and the chance of each way in which it can end."""
+    # The chance of each kind of blow, and of each hit on the target or on the attacker itself.
     blows: dict[Blow, Fraction] = defaultdict(Fraction)
     hits: dict[Hit, Fraction] = defaultdict(Fraction)
     self_hits: dict[Hit, Fraction] = defaultdict(Fraction)
@@ -253,7 +249,9 @@ def _one_attack(
             endings[_Ending(dealt=damage)] += chance * share
     hit_before_evading = sum(hits.values(), Fraction())
     hit_after_evading = sum(endings.values(), Fraction())
-    can_fall = _health_to_lose(attacker) < inf  # if not, hitting itself changes nothing
+
+    # Harm to an attacker who cannot drop is counted as 0, since it cannot end the action.
+    can_fall = _damage_to_drop(attacker) < inf
     for hit, chance in self_hits.items():
         for damage, share in _damage_if_not_evaded(hit, attacker, switches).items():
             endings[_Ending(suffered=damage if can_fall else 0)] += chance * share
@@ -273,30 +271,35 @@ def _one_attack(
 
 def _damage_if_not_evaded(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
     """Returns the chance of each amount of damage. An evaded hit is left out, not counted as 0."""
+    # A failed evade may add damage, as when the target is impaled.
     chance_by_extra_damage: dict[int, Fraction] = defaultdict(Fraction)
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):
         if not evasion.evaded:
             chance_by_extra_damage[evasion.extra_damage] += chance
-    rolled = _damage_rolled(hit, target)
-    taken: dict[int, Fraction] = defaultdict(Fraction)
+
+    distribution = _damage_distribution(hit, target)
+    chance_by_damage: dict[int, Fraction] = defaultdict(Fraction)
     for extra, chance in chance_by_extra_damage.items():
-        ways_by_damage: Counter[int] = Counter()
-        for total, ways in rolled.items():
+        ways_by_damage: Counter[int] = Counter()  # whole numbers add faster than fractions
+        for total, ways in distribution.items():
             ways_by_damage[target.wound(hit, total, extra).taken] += ways
         for damage, ways in ways_by_damage.items():
-            taken[damage] += chance * Fraction(ways, rolled.denominator())
-    return taken
+            chance_by_damage[damage] += chance * Fraction(ways, distribution.denominator())
+    return chance_by_damage
 
 
-def _damage_rolled(hit: Hit, target: Sheet) -> icepool.Die[int]:
-    """Returns the damage's distribution. For `3d6` it tries 6 faces, not 216 combinations."""
+def _damage_distribution(hit: Hit, target: Sheet) -> icepool.Die[int]:
+    """Returns the number of ways to roll each total of the hit's damage, before armor.
+
+    For `3d6` it works out one d6 and adds up three of those, which spares trying all 216 rolls.
+    """
     total: icepool.Die[int] = icepool.Die([hit.damage.bonus])
     for term in hit.damage.terms:
-        hit_with_one_die = hit.but(damage=Damage((term._replace(times=1),)))
-        chance_by_total = _chance_of_each_result(partial(_damage_total, hit_with_one_die, target))
-        total += term.times @ weighted(chance_by_total)  # in icepool, `3 @ die` sums three dice
+        one_die = Damage((term._replace(times=1),))
+        chances = _chance_of_each_total(hit.but(damage=one_die), target)
+        total += term.times @ weighted(chances)  # in icepool, `3 @ die` sums three dice
     return total
 
 
-def _damage_total(hit: Hit, target: Sheet, roll: Roll) -> int:
-    return target.roll_damage(hit, roll).total
+def _chance_of_each_total(hit: Hit, target: Sheet) -> dict[int, Fraction]:
+    return _chance_of_each_result(lambda roll: target.roll_damage(hit, roll).total)
