@@ -21,11 +21,17 @@ class Forecast(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Returns the win rate's 95% margin of error, to the far end of Wilson's interval."""
-        chance, z, n = self.won / self.fights, 1.96, self.fights
-        centre = (chance + z * z / (2 * n)) / (1 + z * z / n)
-        reach = z * sqrt(chance * (1 - chance) / n + z * z / (4 * n * n)) / (1 + z * z / n)
-        return abs(centre - chance) + reach
+        """Returns the win rate's 95% margin of error: 0.03 means "give or take 3 points".
+
+        It is the distance to the far end of the Wilson score interval, a textbook formula.
+        """
+        z = 1.96  # the standard deviations that cover 95%
+        n = self.fights
+        win_rate = self.won / n
+        divisor = 1 + z * z / n
+        centre = (win_rate + z * z / (2 * n)) / divisor
+        half_width = z * sqrt(win_rate * (1 - win_rate) / n + z * z / (4 * n * n)) / divisor
+        return abs(centre - win_rate) + half_width
 
 
 def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
@@ -52,6 +58,7 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
         undecided=undecided,
         anyone_down=anyone_down,
         down=times_down,
+        # A history has the health at the start, and then after each tick.
         lengths=sorted(len(history) - 1 for history in health_histories),
         health=_health_bands(health_histories),
         attacks=attacks,

@@ -33,15 +33,22 @@ class Luck(NamedTuple):
 
 
 def luck_of(naturals: Sequence[Natural]) -> Luck:
+    """Sums up the rolls by kind of die, and says how often fair dice would stray as far."""
     dice = []
     for sides in sorted({natural.sides for natural in naturals}, reverse=True):
         faces = [natural.face for natural in naturals if natural.sides == sides]
         mean = sum(faces) / len(faces)
         dice.append(DieLuck(sides, len(faces), mean, ones=faces.count(1), tops=faces.count(sides)))
-    # Each roll is scaled by its die's standard deviation, so d25 and d100 rolls can be summed.
-    standard_deviation = {d.sides: sqrt((d.sides**2 - 1) / 12) for d in dice}
-    excess = sum(d.rolls * (d.mean - d.fair_mean) / standard_deviation[d.sides] for d in dice)
-    z_score = excess / sqrt(len(naturals))
-    p_value = erfc(abs(z_score) / sqrt(2))  # two-sided
+    z_score = sum(map(_deviations_above_fair, dice)) / sqrt(len(naturals))
+    p_value = erfc(abs(z_score) / sqrt(2))  # the chance of a z-score this far from 0, either way
     rolled_low = z_score < 0
     return Luck(dice, len(naturals), lucky=rolled_low, as_extreme=p_value)
+
+
+def _deviations_above_fair(die: DieLuck) -> float:
+    """Returns how far a die's rolls, added up, are above a fair die's, in standard deviations.
+
+    In that unit, rolls of a d25 and a d100 can be added together.
+    """
+    standard_deviation = sqrt((die.sides**2 - 1) / 12)  # of one roll of a fair die
+    return die.rolls * (die.mean - die.fair_mean) / standard_deviation

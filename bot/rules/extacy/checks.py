@@ -20,10 +20,12 @@ from bot.rules.text.wording import listed, quote
 
 
 def stat(name: str, value: int) -> Score:
+    """Returns a score that is rolled against on a d25, and shown as `(14)`."""
     return Score(name, value, ACTION_DIE, f"({value})")
 
 
 def percent(name: str, value: int) -> Score:
+    """Returns a score that is rolled against on a d100, and shown as `40%`."""
     return Score(name, value, SKILL_DIE, f"{value}%")
 
 
@@ -37,6 +39,7 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
 
     modifier = read_modifier(typed)
     if modifier.amount and "%" in normalized(typed) and score.sides == ACTION_DIE:
+        # On a d25, `-15%` could mean -10, -4 or -15, so each gets a button.
         answers = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
         raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
     return modifier

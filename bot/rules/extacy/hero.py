@@ -75,11 +75,12 @@ class Hero(Sheet):
         return min(super().armor, MAX_SOAK)
 
     def _scores(self) -> dict[str, Score]:
+        """Returns all that a check can be rolled against, by name: stats, skills and Evade."""
         scores = {name: stat(name, value) for name, value in self.stats.items()}
         for name, value in self.skills.items():
-            # A skill that shares a stat's name must still be reachable.
-            shared = fold(self.proper_name(name)) in map(fold, self.stats)
-            scores[f"{name} skill" if shared else name] = percent(name, value)
+            # A skill `Con` is listed as `Con skill`, since `con` would find the stat.
+            is_also_a_stat = fold(self.proper_name(name)) in map(fold, self.stats)
+            scores[f"{name} skill" if is_also_a_stat else name] = percent(name, value)
         if self.evade_percent:
             scores[EVADE] = percent(EVADE, self.evade_percent)
         return scores
@@ -88,6 +89,7 @@ class Hero(Sheet):
         return list(self._scores())
 
     def score(self, typed: str) -> Score:
+        """Returns the stat or skill named, or a nameless one for a number such as `15` or `30%`."""
         if (number := bare_score(typed)) is not None:
             make_score = percent if "%" in normalized(typed) else stat
             return make_score(name="", value=number)
@@ -158,9 +160,10 @@ class Hero(Sheet):
         return Attack(weapon, check, blow, hit)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
+        """Rolls to evade the hit, if it can be. An empty `Evasion` means that there was no roll."""
         if not hit.evadable or self.down or not self.evade_percent:
             return Evasion()
-        if hit.automatic and switches.sure_hits:
+        if hit.automatic and switches.sure_hits:  # the server rules that these cannot be evaded
             return Evasion(denied_by="sure_hits")
         return evasion_of(
             self.check(percent(EVADE, self.evade_percent), Modifier(), roll, switches)
@@ -170,7 +173,7 @@ class Hero(Sheet):
         return through_soak(hit, rolled, extra, self.armor)
 
     def game_entries(self, *, current_values: bool) -> list[Entry]:
-        """Ignores `current_values`, since Extacy's only pool is HP, which `Sheet.entries` adds."""
+        """Returns the stats and skills. `current_values` is unused, as none of them is spent."""
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
             *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),

@@ -35,7 +35,10 @@ def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
 
 
 def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
-    """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
+    """Returns the kind that an entry's name implies, as RATING for `dex 15`, or None if unsure.
+
+    `under` is the heading that it was written under.
+    """
     name = fold(parsed.name)
     proper_name = KNOWN.get(name)  # `dex` gives `Dexterity`
     is_under_skills = under is Heading.ABILITIES
@@ -71,9 +74,9 @@ def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     """Returns whether a stat is given as dice or a range, as in `HP 2d6` or `Hit 40-60%`."""
     if name in PERCENTS:  # only a range will do, since `Hit 2d6` may be damage
-        # `parsed.dice` holds either dice or a range. `is_only_dice` would reject the `%`.
-        is_dice_or_a_range = parsed._replace(unit="").is_only_dice
-        return is_dice_or_a_range and not has_a_die(parsed.dice)
+        # The parser counts a range such as `40-60` as dice, though it has no die such as `d6`.
+        without_percent_sign = parsed._replace(unit="")
+        return without_percent_sign.is_only_dice and not has_a_die(parsed.dice)
     return parsed.is_only_dice
 
 
@@ -86,7 +89,9 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
         return not parsed.unit and parsed.value <= ACTION_DIE
     if kind is Kind.ABILITY:
         return parsed.unit == "%" or (not parsed.unit and ACTION_DIE < parsed.value <= SKILL_DIE)
-    return parsed.unit == "%" if kind is Kind.ARMOR else True
+    if kind is Kind.ARMOR:
+        return parsed.unit == "%"
+    return True
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
