@@ -27,6 +27,7 @@ def check_event(who: str, check: Check, power: str = "") -> logged.Checked:
 
 
 def for_the_log(events: Iterable[battle.Event], sheets: Mapping[str, Sheet]) -> Iterator[LogEvent]:
+    """Converts a battle's events to log events, dropping the kinds that are not logged."""
     return filter(None, (_log_event(event, sheets[event.who]) for event in events))
 
 
@@ -39,9 +40,9 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.HealthChanged(who=who, pool=sheet.words.health, was=was.current, now=now)
         case battle.Landed(who, landing) if landing.evasion.evaded:
             return logged.Evaded(who=who)
-        case battle.Landed(who, landing, _, attacker, cause, waits=False):
+        case battle.Landed(who, landing, _health, attacker, cause, waits=False):
             return logged.Harmed(who=who, damage=landing.taken, attacker=attacker, weapon=cause)
-        case battle.Healed(who, amount, _, cause):
+        case battle.Healed(who, amount, _health, cause):
             return logged.Healed(who=who, amount=amount, cause=cause)
         case battle.Spent(who, supply, amount, left):
             return logged.ItemChanged(who=who, item=supply, change=-amount, was=left + amount)
@@ -50,8 +51,10 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
         case battle.Worn(who, piece, on):
             return logged.Wore(who=who, piece=piece, on=on)
         case battle.CastBegun(who, casting):
-            first = next(iter(casting.targets), "")
-            return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)
+            first_target = next(iter(casting.targets), "")
+            return logged.CastBegun(
+                who=who, power=casting.power, cost=casting.cost, target=first_target
+            )
         case battle.CastChecked(who, casting, check):
             return check_event(who, check, casting.power)
         case battle.Unreached(who, obstacle):
@@ -62,7 +65,7 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.CastStopped(who=who, power=casting.power, how=how)
         case battle.EffectBegun(who, effect):
             return logged.EffectBegun(who=who, effect=effect.name)
-        case battle.EffectRolled(who, effect, rolled) if effect.each.startswith("-"):
+        case battle.EffectRolled(who, effect, rolled) if effect.each.startswith("-"):  # as `-1d6`
             return logged.Harmed(who=who, cause=effect.name, damage=max(rolled.total, 0))
         case battle.EffectRolled(who, effect, rolled):
             return logged.Healed(who=who, cause=effect.name, amount=max(rolled.total, 0))

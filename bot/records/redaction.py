@@ -30,7 +30,7 @@ def seen(character: Character) -> Seen:
     if not is_hidden(character):
         return Seen(character)
     sheet = character.sheet.blank().but(
-        health=_rough(character.sheet.health),
+        health=_rough_health(character.sheet.health),
         effects=tuple(
             Effect(name=e.name, skip=e.skip, left=e.left) for e in character.sheet.effects
         ),
@@ -51,61 +51,63 @@ def seen_check(check: Check, roller: Character) -> Check:
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # A switch really decides only if the die equals the score, which players must not learn.
+        # The switch `strictly_under` decides only when the die equals the target. Saying so on
+        # just those rolls would reveal the score, so it is said on all.
         decided_by_switch=bool(check.switch_in_force),
     )
 
 
 def seen_fight(fight: Fight, characters: Mapping[str, Character]) -> Fight:
-    """Keeps the order of a fight, but not its NPCs' initiative or what they cast with."""
-    hidden = [c for c in fight.combatants if is_hidden(characters[c.id])]
-    for caster in hidden:
+    """Hides NPCs' initiative rolls and the scores that they cast with. The turn order stays."""
+    npcs = [c for c in fight.combatants if is_hidden(characters[c.id])]
+    for caster in npcs:
         if caster.casting:
-            casting = _casting(caster.casting, characters[caster.id])
+            casting = _seen_casting(caster.casting, characters[caster.id])
             fight = fight.with_combatant(caster.but(casting=casting))
-    sides = {combatant.side for combatant in hidden}
-    order = (Place(p.side, die=0, speed=0) if p.side in sides else p for p in fight.order)
+    npc_sides = {npc.side for npc in npcs}
+    order = (Place(p.side, die=0, speed=0) if p.side in npc_sides else p for p in fight.order)
     return fight.but(order=tuple(order))
 
 
 def seen_events(
     events: Iterable[battle.Event], characters: Mapping[str, Character]
 ) -> list[battle.Event]:
-    shown = (_event(event, characters) for event in events)
+    shown = (_seen_event(event, characters) for event in events)
     return [event for event in shown if event is not None]
 
 
-def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.Event | None:
-    """Redacts events that can be about several characters, and leaves the rest to `_npc_event`."""
-    match event:
+def _seen_event(event: battle.Event, characters: Mapping[str, Character]) -> battle.Event | None:
+    """Returns a battle event as players may know it, or None if they may not."""
+    match event:  # these three kinds can involve others besides `event.who`
         case battle.Struck():
-            return _struck(event, characters)
+            return _seen_attack(event, characters)
         case battle.CastChecked(who=who):
             return event._replace(
-                casting=_casting(event.casting, characters[who]),
+                casting=_seen_casting(event.casting, characters[who]),
                 check=seen_check(event.check, characters[who]),
                 margin=None,  # with the die, it would reveal an NPC caster's score
-                results=[_result(result, characters[result.who]) for result in event.results],
+                results=[_seen_result(result, characters[result.who]) for result in event.results],
             )
         case battle.Used(who=who, thing=thing):
             if is_hidden(characters[who]):
                 event = event._replace(thing=thing.but(quantity=None), left=None)
-            results = [_result(result, characters[result.who]) for result in event.results]
+            results = [_seen_result(result, characters[result.who]) for result in event.results]
             return event._replace(results=results)
-    return _npc_event(event, characters[event.who]) if is_hidden(characters[event.who]) else event
+    subject = characters[event.who]
+    return _seen_npc_event(event, subject) if is_hidden(subject) else event
 
 
-def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
+def _seen_npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
     """Returns what is left of an event about an NPC alone. A kind not listed here is dropped."""
     match event:
         case battle.Landed() | battle.Healed() | battle.Unreached():
-            return _result(event, npc)
+            return _seen_result(event, npc)
         case battle.CastBegun() | battle.Shaken() | battle.CastStopped():
-            return event._replace(casting=_casting(event.casting, npc))
+            return event._replace(casting=_seen_casting(event.casting, npc))
         case battle.EffectBegun():
-            return _effect_begun(event)
+            return _seen_effect_begun(event)
         case battle.EffectRolled(effect=effect):
-            return event._replace(effect=effect.but(armor=0), health=_rough(event.health))
+            return event._replace(effect=effect.but(armor=0), health=_rough_health(event.health))
         case battle.EffectEnded(who=who, effect=effect):
             return battle.EffectEnded(who, Effect(name=effect.name))
         case battle.Worn():
@@ -119,14 +121,11 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
     return None
 
 
-def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Redacts an effect put on an NPC, hiding its armor and any effect that it replaces.
-
-    An effect that is only renewed shows just its name and the time left.
-    """
+def _seen_effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
+    """Redacts an effect put on an NPC, hiding its armor and any effect that it replaces."""
     effect, replaced = event.effect, event.replaced
-    has_the_same_numbers = replaced and _untimed(replaced) == _untimed(effect)
-    if has_the_same_numbers:  # a GM who only extends `Haste` must not reveal what it gives
+    if replaced and _without_duration(replaced) == _without_duration(effect):
+        # A GM who only extends `Haste` must not reveal what it gives.
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)
@@ -134,37 +133,36 @@ def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     return battle.EffectBegun(event.who, shown, replaced=None, hidden=anything_is_left_out)
 
 
-def _untimed(effect: Effect) -> Effect:
+def _without_duration(effect: Effect) -> Effect:
     return effect.but(left=None, waits=False)
 
 
-def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
+def _seen_attack(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
     """Redacts an attack: an NPC attacker's score, and an NPC victim's armor and health."""
     attack, attacker = struck.attack, characters[struck.who]
     if is_hidden(attacker):
         check = seen_check(attack.check, attacker)
-        # `stand_in` says that a score such as Precision was rolled for lack of a Weapons Ability.
-        # The score's name would reveal that lack too.
+        # The score's name and `stand_in` would both reveal whether the NPC has a Weapons Ability.
         check = check._replace(score=check.score._replace(name=""))
         struck = struck._replace(attack=attack._replace(check=check, stand_in=False))
     victim = attacker if attack.self_hit else characters.get(struck.target or "")
     if struck.landing and victim and is_hidden(victim):
         return struck._replace(
-            landing=_landing(struck.landing, victim), health=_rough(struck.health)
+            landing=_seen_landing(struck.landing, victim), health=_rough_health(struck.health)
         )
     return struck
 
 
-def _result(result: battle.Result, target: Character) -> battle.Result:
+def _seen_result(result: battle.Result, target: Character) -> battle.Result:
     """Redacts the harm or healing of `target`, if that is an NPC."""
-    if isinstance(result, battle.Unreached) or not is_hidden(target):
+    if isinstance(result, battle.Unreached) or not is_hidden(target):  # nothing to hide
         return result
     if isinstance(result, battle.Landed):
-        result = result._replace(landing=_landing(result.landing, target))
-    return result._replace(health=_rough(result.health))
+        result = result._replace(landing=_seen_landing(result.landing, target))
+    return result._replace(health=_rough_health(result.health))
 
 
-def _landing(landing: Landing, npc: Character) -> Landing:
+def _seen_landing(landing: Landing, npc: Character) -> Landing:
     """Redacts a hit on an NPC. The dice and harm are kept, but not its evade score or armor."""
     if evade := landing.evasion.check:
         landing = landing._replace(evasion=landing.evasion._replace(check=seen_check(evade, npc)))
@@ -177,7 +175,8 @@ def _landing(landing: Landing, npc: Character) -> Landing:
     return landing._replace(damage=(rolled, wound))
 
 
-def _casting(casting: Casting, caster: Character) -> Casting:
+def _seen_casting(casting: Casting, caster: Character) -> Casting:
+    """Hides the score that an NPC casts with."""
     return casting.but(score=_without_value(casting.score)) if is_hidden(caster) else casting
 
 
@@ -185,19 +184,23 @@ def _without_value(score: Score) -> Score:
     return Score(score.name, 0, score.sides, hidden=True)
 
 
-def _rough(health: Pool | None) -> Pool | None:
+def _rough_health(health: Pool | None) -> Pool | None:
+    """Returns health with no real numbers: only unhurt, hurt, badly hurt or down."""
     return health.roughly() if health else None
 
 
 def seen_log_events(
-    events: Iterable[LogEvent], named: Callable[[str], NameAndOwner]
+    events: Iterable[LogEvent], look_up_character: Callable[[str], NameAndOwner]
 ) -> list[LogEvent]:
-    """Returns log events as a player may read them. `named` looks a character's id up."""
-    shown = (_log_event(event, is_hidden(named(logged.subject_of(event)))) for event in events)
+    """Returns log events as a player may read them."""
+    shown = (
+        _seen_log_event(event, is_hidden(look_up_character(logged.subject_of(event))))
+        for event in events
+    )
     return [event for event in shown if event is not None]
 
 
-def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
+def _seen_log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
     """Returns a log event as a player may read it, or None if they may not."""
     match event:
         case logged.ScoreRolled():  # only a GM's log says what a roll needed, whoever rolled
