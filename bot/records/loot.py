@@ -18,17 +18,18 @@ class LootItem(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
+        """Returns what tells it apart in a loot list: its holder's id (or "") and its name."""
         holder_id = self.holder.id if self.holder else ""
         return holder_id, self.thing.name
 
     @property
     def is_body_part(self) -> bool:
-        """Guesses whether this is a claw or the like, only to decide if it starts out ticked."""
+        """Guesses whether this is a claw or the like, which the loot list leaves unticked."""
         return self.own and self.thing.is_weapon and is_a_body_part(self.thing.name)
 
     @property
     def as_found(self) -> Gear:
-        """An NPC's own weapon loses its `hit`, which was its skill and not the weapon's."""
+        """Returns the thing as loot. An NPC's own weapon loses `hit`, which was the NPC's skill."""
         return self.thing.but(hit=None) if self.own else self.thing
 
 

@@ -25,6 +25,7 @@ class Move(Value):
 
     @property
     def holders(self) -> list[str]:
+        """Returns the id of everyone who loses or gains anything, each once."""
         return list(self.losses | self.gains)
 
 
@@ -41,15 +42,19 @@ def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcel
     A remainder goes to those who hold the least, once the same move's `losses` are taken off.
     """
     # NPCs count as holding nothing, or the remainder would tell what they have.
-    inventories = {t.id: Inventory() if t.npc else _less(t, losses.get(t.id, ())) for t in takers}
+    inventories = {
+        taker.id: Inventory() if taker.npc else _inventory_without(taker, losses.get(taker.id, ()))
+        for taker in takers
+    }
     gains: Parcels = {taker.id: [] for taker in takers}
-    in_turn = list(gains)
+    taker_ids = list(gains)
     for thing in parcels:
-        holdings = [inventories[who].count_of(thing.name) for who in in_turn]
-        for who, share in zip(in_turn, even_shares(thing.count, holdings), strict=True):
+        holdings = [inventories[who].count_of(thing.name) for who in taker_ids]
+        for who, share in zip(taker_ids, even_shares(thing.count, holdings), strict=True):
             if share:
                 gains[who].append(thing.counted(share))
-        in_turn = [*in_turn[1:], in_turn[0]]  # so that a tie does not always go to the first
+        # The first taker moves to the back, so that ties do not all go to the same one.
+        taker_ids = [*taker_ids[1:], taker_ids[0]]
     return {who: things for who, things in gains.items() if things}
 
 
@@ -60,37 +65,47 @@ def carry_out(
 
     `in_the_open` is whether players may know the amounts, even an NPC's.
     """
-    changed, events = {}, []
+    holders_after, events = {}, []
     for who in move.holders:
         holder = holders[who]
-        losses, gains = move.losses.get(who, []), move.gains.get(who, [])
-        arriving = (_arriving(thing, holder) for thing in gains)
-        inventory, names_as_held = _less(holder, losses).plus(arriving)
-        changed[who] = holder.with_inventory(inventory)
-        changes: dict[str, int] = defaultdict(int)
-        for thing in losses:
-            changes[thing.name] -= thing.count
-        for thing, name in zip(gains, names_as_held, strict=True):
-            changes[name] += thing.count
-        events += _events(holder, inventory, changes, in_the_open)
-    return changed, events
+        inventory, changes = _exchange(holder, move.losses.get(who, []), move.gains.get(who, []))
+        holders_after[who] = holder.with_inventory(inventory)
+        events += _log_events(holder, inventory, changes, in_the_open)
+    return holders_after, events
 
 
-def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
+def _exchange(
+    holder: Holder, losses: list[Gear], gains: list[Gear]
+) -> tuple[Inventory, dict[str, int]]:
+    """Returns the holder's new inventory, and its changes, such as `{"rope": -1, "gold": 5}`."""
+    kept = _inventory_without(holder, losses)
+    # A thing may be renamed as it arrives, as a second `sword` becomes `sword #2`.
+    inventory, names_on_arrival = kept.plus(_as_received(thing, holder) for thing in gains)
+    changes: dict[str, int] = defaultdict(int)
+    for thing in losses:
+        changes[thing.name] -= thing.count
+    for thing, name in zip(gains, names_on_arrival, strict=True):
+        changes[name] += thing.count
+    return inventory, changes
+
+
+def _inventory_without(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
     """Returns the holder's inventory without the parcels. Refuses if any is not held."""
     inventory = holder.inventory
     for thing in parcels:
         if not inventory.has(thing):
             held = inventory.count_of(thing.name)
             if held >= thing.count:  # there are enough by that name, but not the same thing
-                has = f"another {thing.name} by now"
+                what_they_have = f"another {thing.name} by now"
             else:
-                has = f"{held:,} {thing.name}, not {thing.count:,}"
-            raise Refusal(f"{as_sentence_start(holder.name)} has {has}. Nothing changed.")
+                what_they_have = f"{held:,} {thing.name}, not {thing.count:,}"
+            raise Refusal(
+                f"{as_sentence_start(holder.name)} has {what_they_have}. Nothing changed."
+            )
     return inventory.minus(parcels)
 
 
-def _arriving(thing: Gear, taker: Holder) -> Gear:
+def _as_received(thing: Gear, taker: Holder) -> Gear:
     """Returns a parcel as its taker will hold it. Refuses one from the other game."""
     if not (taker.game and thing.game):
         return thing
@@ -102,25 +117,27 @@ def _arriving(thing: Gear, taker: Holder) -> Gear:
     return thing.but(game=None)  # on a sheet, the sheet says which game it is from
 
 
-def _events(
+def _log_events(
     holder: Holder, after: Inventory, changes: Mapping[str, int], in_the_open: bool
 ) -> list[logged.ItemChanged]:
-    """Returns the log events for one holder, who now has the inventory `after`.
+    """Returns the log events for one holder, whose inventory has become `after`.
 
-    `changes` gives the gain or loss by each thing's name. `in_the_open` is whether players may know
-    those amounts.
+    `changes` is such as `{"rope": -1}`. `in_the_open` is whether players may know those amounts.
     """
-    now = {thing.name: thing for thing in after.things}
+    held_by_name = {thing.name: thing for thing in after.things}
     events = []
     for name, change in changes.items():
-        thing = now.get(name, Gear(name=name, quantity=0))
-        # `sword #2` would tell players that the NPC has another sword, so the log says `sword`.
-        item = thing.base_name if holder.npc else name
-        was = thing.count - change
-        if change:
-            events.append(
-                logged.ItemChanged(
-                    who=holder.id, item=item, change=change, was=was, in_the_open=in_the_open
-                )
+        if not change:
+            continue
+        held = held_by_name.get(name, Gear(name=name, quantity=0))
+        events.append(
+            logged.ItemChanged(
+                who=holder.id,
+                # `sword #2` would tell players that an NPC has another sword, so say `sword`.
+                item=held.base_name if holder.npc else name,
+                change=change,
+                was=held.count - change,
+                in_the_open=in_the_open,
             )
+        )
     return events
