@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar
 
 from bot.records import logged
 from bot.records.characters import Character
@@ -26,11 +25,9 @@ from bot.rules.value import Value
 
 @dataclass(frozen=True)
 class Forgotten:
-    ERASED: ClassVar[list[LogEvent]] = [logged.Erased()]
-
     user: int
     characters: frozenset[str]
-    owner_of: Callable[[str], int | None]  # gives a character's present owner
+    present_owner_of: Callable[[str], int | None]  # takes a character's id
 
     def what_stays(self, record: Value) -> Value | None:
         """Returns a record without the erased member and their characters, or None to delete it."""
@@ -39,7 +36,7 @@ class Forgotten:
                 return None
             case Character():  # an old journal row may show the member as its former owner
                 theirs = record.owner == self.user
-                return record.but(owner=self.owner_of(record.id)) if theirs else record
+                return record.but(owner=self.present_owner_of(record.id)) if theirs else record
             case Macro():
                 return None if record.owner == self.user else record
             case LedgerLine() if record.character in self.characters:
@@ -47,14 +44,14 @@ class Forgotten:
             case LedgerLine():
                 return record.but(by=None) if record.by == self.user else record
             case Fight():
-                return self._fight(record)
+                return self._what_stays_of_fight(record)
             case Offer():
-                return self._offer(record)
+                return self._what_stays_of_offer(record)
             case Settings() | TableGame() | KnownEffect() | KnownKind() | Stash() | Turns():
                 return record
         raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
 
-    def _fight(self, fight: Fight) -> Fight:
+    def _what_stays_of_fight(self, fight: Fight) -> Fight:
         """Returns the fight without the erased characters' castings and lost weapons.
 
         Their combatants stay in it, since `Turns` refers to each combatant by its index.
@@ -64,35 +61,39 @@ class Forgotten:
                 fight = fight.with_combatant(combatant.but(casting=None, lost=()))
         return fight
 
-    def _offer(self, offer: Offer) -> Offer | None:
+    def _what_stays_of_offer(self, offer: Offer) -> Offer | None:
         """Returns an offer without the erased member and their characters, or None to delete it."""
+        if self._must_delete(offer):
+            return None
         terms = offer.terms
-        theirs = offer.user == self.user
-        is_private = terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)
-        if theirs and is_private:
-            return None
-        if not self.characters.isdisjoint(terms.character_ids()):
-            return None
-        if isinstance(terms, SameDice) and terms.player == self.user:
-            return None
-        if isinstance(terms, WaitingHits):
+        if isinstance(terms, WaitingHits):  # the hits stay, but not who dealt them or with what
             hits = (
                 hit.but(attacker="", cause="") if hit.attacker in self.characters else hit
                 for hit in terms.hits
             )
-            offer = offer.but(terms=terms.but(hits=tuple(hits)))
-        if isinstance(terms, Call):
-            offer = offer.but(terms=self._call(terms))
-        return offer.but(user=None) if theirs else offer
+            terms = terms.but(hits=tuple(hits))
+        elif isinstance(terms, Call):
+            terms = self._what_stays_of_call(terms)
+        return offer.but(terms=terms, user=None if offer.user == self.user else offer.user)
 
-    def _call(self, call: Call) -> Call:
+    def _must_delete(self, offer: Offer) -> bool:
+        """Returns whether the offer is the member's own affair, or needs a character of theirs."""
+        terms = offer.terms
+        is_private = terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)
+        if is_private and offer.user == self.user:
+            return True
+        if isinstance(terms, SameDice) and terms.player == self.user:  # it repeats their action
+            return True
+        return any(who in self.characters for who in terms.character_ids())
+
+    def _what_stays_of_call(self, call: Call) -> Call:
         """Returns a call without the rolls of the erased characters."""
         results = {who: line for who, line in call.results.items() if who not in self.characters}
-        # A die's purpose starts with the id of the character who rolled it.
         return call.but(
             results=results,
             failed=tuple(who for who in call.failed if who in results),
             answers={who: answer for who, answer in call.answers.items() if who in results},
+            # The first word of a die's `purpose` is the id of the character who rolled it.
             dice=tuple(die for die in call.dice if die.purpose.partition(" ")[0] in results),
         )
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from sqlite3 import Connection
 from typing import Any, TypeAlias
 
@@ -18,7 +17,8 @@ from bot.store.store import Store
 ErasureBatch: TypeAlias = Callable[[Store], bool]
 """A function that erases a little in one transaction, and returns whether to run it again."""
 
-_AT_ONCE = 100  # rows
+_BATCH_SIZE = 100  # rows
+_LARGE_BATCH_SIZE = 500
 
 OF_MEMBERS = ("uploads", "members")
 """The tables, besides repositories and the log, whose `user` column names a row's member."""
@@ -62,6 +62,7 @@ def batches_for(user: int) -> ErasureBatch:
 
 
 def servers_holding(connection: Connection, user: int) -> list[int]:
+    """Returns the servers that hold any data of this user's."""
     rows = connection.execute("SELECT server FROM members WHERE user = ?", (user,))
     return [server for (server,) in rows]
 
@@ -72,8 +73,8 @@ def erase_server(store: Store) -> bool:
     History goes first. The last batch deletes the server's row, and all live data with it.
     """
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
-        some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
-        query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
+        one_batch = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {_LARGE_BATCH_SIZE}"
+        query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({one_batch})"
         if store.execute_for_server(query).rowcount:
             return True
     store.execute_for_server("DELETE FROM servers WHERE server = ?")
@@ -117,21 +118,25 @@ class MemberErasure:
             "UNION SELECT key FROM departed WHERE server = ?1 AND owner = ?2",
             self._user,
         )
-        return Forgotten(self._user, frozenset(key for (key,) in rows), partial(_owner, store))
+        return Forgotten(
+            self._user,
+            characters=frozenset(key for (key,) in rows),
+            present_owner_of=lambda character: store.name_and_owner(character).owner,
+        )
 
     def _erase_in_journal(self, store: Store, forgotten: Forgotten) -> bool:
-        """Erases the member from a batch of the journal, and returns whether there may be more."""
+        """Erases the member from the journal's next batch. Returns whether more may follow."""
         rows = store.execute_for_server(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
             *self._last_journal_key,
-            _AT_ONCE,
+            _BATCH_SIZE,
         ).fetchall()
         for rowid, number, table, key, data in rows:  # a `shelf` is the name of an SQL table
             self._last_journal_key = number, table, key
             if _mentions(f"{key} {data}", forgotten):
-                _clear_journal_row(store, forgotten, rowid, table, data)
-        return len(rows) == _AT_ONCE
+                _erase_in_journal_row(store, forgotten, rowid, table, data)
+        return len(rows) == _BATCH_SIZE
 
     def _erase_in_log(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the log, and returns whether there may be more."""
@@ -139,27 +144,29 @@ class MemberErasure:
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
             self._last_log_number,
-            _AT_ONCE,
+            _BATCH_SIZE,
         ).fetchall()
         for number, user, events in rows:
             self._last_log_number = number
             if user == self._user:
-                _cut_log_entry(store, number, user=None, events=[])
+                _rewrite_log_entry(store, number, user=None, events=[])
             elif _mentions(events, forgotten):
-                _cut_log_entry(store, number, user, forgotten.events_left(logged.from_json(events)))
-        return len(rows) == _AT_ONCE
+                _rewrite_log_entry(
+                    store, number, user, forgotten.events_left(logged.from_json(events))
+                )
+        return len(rows) == _BATCH_SIZE
 
     def _erase_in_ledger(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the Merit ledger. Returns whether there may be more."""
         rows = store.execute_for_server(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
             self._last_ledger_key,
-            5 * _AT_ONCE,
+            _LARGE_BATCH_SIZE,
         ).fetchall()
-        _clear(store.ledger, forgotten, rows)
+        _erase_in_records(store.ledger, forgotten, rows)
         if rows:
-            self._last_ledger_key = rows[-1][0]
-        return len(rows) == 5 * _AT_ONCE
+            self._last_ledger_key, _ = rows[-1]
+        return len(rows) == _LARGE_BATCH_SIZE
 
 
 def _mentions(text: str, forgotten: Forgotten) -> bool:
@@ -167,11 +174,7 @@ def _mentions(text: str, forgotten: Forgotten) -> bool:
     return bool(re.search("|".join([str(forgotten.user), *forgotten.characters]), text))
 
 
-def _owner(store: Store, character: str) -> int | None:
-    return store.name_and_owner(character).owner
-
-
-def _clear_journal_row(
+def _erase_in_journal_row(
     store: Store, forgotten: Forgotten, rowid: int, table: str, data: str | None
 ) -> None:
     """Deletes a row of the journal, or rewrites it without the member.
@@ -188,30 +191,35 @@ def _clear_journal_row(
         store.connection.execute(query, (layout.dump(stays), rowid))
 
 
-def _cut_log_entry(store: Store, number: int, user: int | None, events: list[LogEvent]) -> None:
+def _rewrite_log_entry(store: Store, number: int, user: int | None, events: list[LogEvent]) -> None:
     """Sets the user and events of log entry `number`.
 
-    An entry with no events is deleted, unless undoing it would change something. Such an entry
-    stays, with one `Erased` event as a placeholder.
+    An entry left with no events is deleted, unless undoing it would change something.
     """
-    if events or _changes_anything(store, number):
-        events_to_store = events or Forgotten.ERASED
-        # `store.execute_for_server` passes the server as ?1.
-        query = "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2"
-        store.execute_for_server(query, number, user, logged.to_json(events_to_store))
+    if events or _undo_would_change_anything(store, number):
+        store.execute_for_server(
+            "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2",
+            number,
+            user,
+            logged.to_json(events or [logged.Erased()]),  # a placeholder, if nothing is left
+        )
     else:
         store.execute_for_server("DELETE FROM log WHERE server = ? AND number = ?", number)
 
 
-def _changes_anything(store: Store, number: int) -> bool:
+def _undo_would_change_anything(store: Store, number: int) -> bool:
     """Returns whether undoing the log entry `number` would restore or delete a row.
 
     Offers and ledger lines that the entry created do not count.
     """
+    # A journal row's `shelf` is its table, and its `data` is NULL if the entry created it.
+    created_an_offer_or_ledger_line = "data IS NULL AND shelf IN ('offers', 'ledger')"
     rows = store.execute_for_server(
-        "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?", number
+        "SELECT 1 FROM journal WHERE server = ? AND number = ? "
+        f"AND NOT ({created_an_offer_or_ledger_line})",
+        number,
     )
-    return any(existed or table not in ("offers", "ledger") for table, existed in rows)
+    return bool(rows.fetchall())
 
 
 def _rename_a_thing_named_after_them(store: Store, forgotten: Forgotten) -> bool:
@@ -232,7 +240,7 @@ def _rename_a_thing_named_after_them(store: Store, forgotten: Forgotten) -> bool
     return True
 
 
-def _clear(
+def _erase_in_records(
     repository: Repository[Any], forgotten: Forgotten, rows: Iterable[tuple[str, str]]
 ) -> None:
     """Deletes or rewrites each record that mentions the member. `rows` are keys with their JSON."""
@@ -252,15 +260,16 @@ def _erase_live_records(store: Store, forgotten: Forgotten) -> None:
     fight_channels = store.fights.involving(forgotten.characters)
     for layout in LAYOUTS:
         rows = store.execute_for_server(f"SELECT key, data FROM {layout.table} WHERE server = ?")
-        _clear(store.repository(layout), forgotten, rows)
+        _erase_in_records(store.repository(layout), forgotten, rows)
     for table in OF_MEMBERS:
         store.execute_for_server(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
     store.execute_for_server("DELETE FROM departed WHERE server = ? AND owner = ?", user)
     # Another member's pending upload may be an export that holds this member's characters.
+    # Its `data` is bytes, so it is searched for the member's id as bytes.
     store.execute_for_server(
         "DELETE FROM uploads WHERE server = ? AND instr(data, ?)", b"%d" % user
     )
-    # `_clear` only blanked their combatants. This takes them out of the fights.
+    # Rewriting a fight's record leaves their combatants in it, so take those out here.
     for channel in fight_channels:
         if fight := store.fights.get(channel):
             store.fights.put(fight.without(forgotten.characters))
