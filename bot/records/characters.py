@@ -59,6 +59,7 @@ class Character(Value):
 
     @property
     def is_a_copy(self) -> bool:
+        """Returns whether it is one of, say, `Goblin x3`. Only those have a `fight_channel`."""
         return bool(self.fight_channel)
 
     @property
@@ -93,12 +94,16 @@ class Character(Value):
             return LOCKED
         if self.sheet.dead and edited.health != self.sheet.health:
             return "The dead cannot be healed."
+        # Once a character has been awarded Merits, higher scores must be bought with them.
         if self.merits.awarded and edited.outgrows(self.sheet):
             return "It raises something that Merits buy."
         return ""
 
     def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
-        """Returns the character with an edited sheet. An NPC's template is updated too."""
+        """Returns the character with `sheet`, which the edit `typed` led to.
+
+        An NPC's template, from which its copies are made, gets the edit too.
+        """
         template = self.template.after_edit(self.sheet, sheet, typed) if self.template else None
         return self.but(sheet=sheet, template=template)
 
@@ -136,7 +141,7 @@ class Character(Value):
 
     @property
     def is_a_named_copy(self) -> bool:
-        """Returns whether a GM has renamed this copy, so that it outlives its fight."""
+        """Returns whether this is a copy that a GM has renamed. Such a copy outlives its fight."""
         return self.is_a_copy and any(fold(n) != fold(self.name) for n in self.former_names)
 
 
@@ -162,6 +167,7 @@ class Listing(NamedTuple):
 
     @property
     def is_a_copy(self) -> bool:
+        """Returns whether it is one of, say, `Goblin x3`. Only those have a `fight_channel`."""
         return bool(self.fight_channel)
 
 

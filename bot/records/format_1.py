@@ -10,9 +10,9 @@ Json: TypeAlias = dict[str, Any]
 # Format 1's manual gave `arrows x20` for a quantity. A number in front is one only where nothing
 # else could be meant: `2 handed sword` and `44 Magnum` are names.
 _QUANTITY = re.compile(
-    r"(?P<name>.+) [x×](?P<count>[0-9]{1,9})"
-    r"|(?P<number>[0-9]{1,9}) (?P<things>arrows|bolts|bullets|torches|candles|rations|potions|"
-    r"coins|gold|silver|copper|credits|[gsc]p)",
+    r"(?P<name_first>.+) [x×](?P<count_last>[0-9]{1,9})"
+    r"|(?P<count_first>[0-9]{1,9}) (?P<name_last>arrows|bolts|bullets|torches|candles|rations|"
+    r"potions|coins|gold|silver|copper|credits|[gsc]p)",
     re.IGNORECASE,
 )
 
@@ -20,7 +20,8 @@ _QUANTITY = re.compile(
 def split_quantity(name: str) -> tuple[str, int | None]:
     """Returns `("arrows", 12)` for `arrows x12` or `12 arrows`. Any other name has no quantity."""
     if counted := _QUANTITY.fullmatch(name):
-        return counted["name"] or counted["things"], int(counted["count"] or counted["number"])
+        count = counted["count_first"] or counted["count_last"]
+        return counted["name_first"] or counted["name_last"], int(count)
     return name, None
 
 

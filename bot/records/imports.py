@@ -64,5 +64,6 @@ class Preview(NamedTuple):
     @property
     def is_plain(self) -> bool:
         """Returns whether the preview has nothing for the sender to check."""
-        odd = self.left_out or self.remarks or self.warnings or self.pages
-        return not odd and all(column.is_sure for column in self.columns)
+        # `pages` are a workbook's other tables, one of which the sender may have meant.
+        has_notices = self.left_out or self.remarks or self.warnings or self.pages
+        return not has_notices and all(column.is_sure for column in self.columns)

@@ -48,6 +48,7 @@ class NameAndOwner(NamedTuple):
 
     @property
     def npc(self) -> bool:
+        """Returns whether it is an NPC. A stash has no owner either, but is `shared`."""
         return not (self.owner or self.shared)
 
 

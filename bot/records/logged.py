@@ -410,8 +410,9 @@ _EVENTS = TypeAdapter(list[Annotated[LogEvent, Field(discriminator="kind")]])
 
 
 def to_json(events: Sequence[LogEvent]) -> str:
-    terse = [{"kind": e.kind} | e.model_dump(mode="json", exclude_defaults=True) for e in events]
-    return json.dumps(terse, ensure_ascii=False, separators=(",", ":"))
+    """Returns compact JSON. Fields at their default are left out, except for `kind`."""
+    dicts = [{"kind": e.kind} | e.model_dump(mode="json", exclude_defaults=True) for e in events]
+    return json.dumps(dicts, ensure_ascii=False, separators=(",", ":"))
 
 
 def from_json(data: str) -> list[LogEvent]:

@@ -29,7 +29,7 @@ Options: TypeAlias = dict[str, str | bool | None]
 class Terms(Value):
     personal: ClassVar[bool] = False
     """Whether only its maker sees it. Such an offer changes nothing, so undo leaves it alone."""
-    most: ClassVar[int] = MAX_OFFERS
+    max_kept_per_member: ClassVar[int] = MAX_OFFERS
 
     kind: str
 
@@ -40,7 +40,7 @@ class Terms(Value):
 
 class _Personal(Terms):
     personal = True
-    most = MAX_BULKY_OFFERS
+    max_kept_per_member = MAX_BULKY_OFFERS
 
 
 class Question(_Personal):
@@ -57,7 +57,7 @@ class Question(_Personal):
     situation: str | None = None  # a digest of whom its options could mean when it was asked
 
     def character_ids(self) -> Iterable[str]:
-        """Returns those that its answers name."""
+        """Returns the ids of the characters that the question offers as answers."""
         return self.naming
 
 
@@ -128,6 +128,7 @@ class PendingImport(_Personal):
     about_the_character: dict[str, str] = {}  # that block's name, game and the like
 
     def character_ids(self) -> Iterable[str]:
+        """Returns the ids of the characters that the import would replace."""
         return self.replaces
 
 
@@ -142,7 +143,7 @@ class AskedChange(Value):
 
 
 class PendingEdits(Terms):
-    most = MAX_BULKY_OFFERS
+    max_kept_per_member = MAX_BULKY_OFFERS
 
     kind: Literal["edits"] = "edits"
     edits: dict[str, AskedChange]  # by character
@@ -299,6 +300,7 @@ class SameDice(Terms):
     replaces: str = ""  # the offer with which it was itself made, if it was a correction
 
     def character_ids(self) -> Iterable[str]:
+        """Returns every character id found in the text of the action's options."""
         return re.findall(ID, " ".join(map(str, self.options.values())))
 
 
@@ -310,6 +312,7 @@ class OldDice(Terms):
     faces: dict[str, tuple[tuple[int, int], ...]]  # each die's sides and face, by character
 
     def character_ids(self) -> Iterable[str]:
+        """Returns the ids of the characters who rolled the dice."""
         return self.faces.keys()
 
 

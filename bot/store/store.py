@@ -17,7 +17,9 @@ from bot.store.repositories import Layout, Repository, Row, conditions
 
 R = TypeVar("R", bound=Value)
 
-_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared, dead, companion"
+_LISTING_COLUMNS = (
+    "key, name, folded, owner, game, seat, played, fight, copy_of, appeared, dead, companion"
+)
 
 
 class Member(NamedTuple):
@@ -34,6 +36,7 @@ class TrackerMessage(NamedTuple):
 
 
 def listing_of(row: Row) -> Listing:
+    """Returns a character's listing from its row of the `characters` table."""
     return Listing(row.key, *row.columns)
 
 
@@ -56,8 +59,9 @@ class Store:
     def __init__(self, connection: Connection, server: int) -> None:
         self.connection = connection
         self.server = server
-        self.written = False
-        self.writer: Callable[[], Member | None] = lambda: None  # the acting member, if any
+        self.written = False  # whether this transaction has written anything
+        # Returns the member who is acting, to be saved with the first write. `Table` sets it.
+        self.writer: Callable[[], Member | None] = lambda: None
         self.opened: dict[str, Repository[Any]] = {}  # by SQL table
         self.fights = Fights(
             self.repository(repositories.ROSTERS), self.repository(repositories.TURNS)
@@ -123,7 +127,7 @@ class Store:
 
     def listings(self, **columns: object) -> list[Listing]:
         """Returns the characters with these values in their columns, oldest first."""
-        query = f"SELECT {_LISTED} FROM characters WHERE server = ?{conditions(columns)}"
+        query = f"SELECT {_LISTING_COLUMNS} FROM characters WHERE server = ?{conditions(columns)}"
         rows = self.execute_for_server(query, *columns.values())
         return sorted(map(Listing._make, rows))
 
@@ -147,7 +151,10 @@ class Store:
         return {key: json.loads(names) for key, names in rows}
 
     def macros_from(self, owner: int) -> Iterator[tuple[int, str]]:
-        """Yields each macro's owner and JSON, ordered by owner and starting with `owner`."""
+        """Yields (owner, JSON) for the macros of user id `owner` and all higher ids, in order.
+
+        This lets an export go on from where it stopped.
+        """
         query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
         return self.execute_for_server(query, owner)
 
@@ -164,14 +171,14 @@ class Store:
                 self.execute_for_server("DELETE FROM departed WHERE server = ? AND key = ?", new.id)
 
     def make_offer(self, offer: Offer) -> Offer:
-        """Saves the offer. Only the member's newest `terms.most` offers of that kind are kept."""
+        """Saves the offer, and deletes the member's oldest of that kind if there are too many."""
         self.offers.put(offer)
         self.execute_for_server(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
             "WHERE server = ? AND user = ? AND kind = ? ORDER BY key DESC LIMIT -1 OFFSET ?)",
             offer.user,
             offer.terms.kind,
-            offer.terms.most,
+            offer.terms.max_kept_per_member,
         )
         return offer
 
@@ -202,6 +209,7 @@ class Store:
             yield offer, offer.terms
 
     def tracker(self, channel: int) -> TrackerMessage:
+        """Returns the message that shows the channel's fight. A stored id of 0 means none."""
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
         row = self.execute_for_server(query, channel).fetchone()
         return TrackerMessage(*row) if row else TrackerMessage()
