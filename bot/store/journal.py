@@ -11,12 +11,12 @@ from bot.store.store import Store
 RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
 """The rows that an action wrote, as they were before, by table and key. A new row is None."""
 
-_WRITTEN = "at, channel, room, user, deeds, own, undoer, undoes, undone"
-_READ = (
-    f"SELECT {', '.join(f'log.{name}' for name in _WRITTEN.split(', '))}, log.number, "
+_ENTRY_COLUMNS = "at, channel, room, user, deeds, own, undoer, undoes, undone"
+_SELECT_ENTRY = (
+    f"SELECT {', '.join(f'log.{name}' for name in _ENTRY_COLUMNS.split(', '))}, log.number, "
     "(SELECT name FROM members WHERE server = log.server AND user = log.user)"
 )
-_INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 9}?)"
+_INSERT = f"INSERT INTO log (server, {_ENTRY_COLUMNS}, number) VALUES (?, {'?, ' * 9}?)"
 # Later writes to an entry's rows. An undo and the action that it took back cancel out. But an undo
 # cannot be taken back past a later undo or redo of something older, as those changed the row too.
 _LATER_WRITES = (
@@ -26,7 +26,7 @@ _LATER_WRITES = (
     "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number)"
 )
 # The tables of what a server only remembers for next time. A later write to these blocks no undo.
-_DEFAULTS = "('effects', 'kinds')"
+_TABLES_OF_DEFAULTS = "('effects', 'kinds')"
 
 
 def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
@@ -38,13 +38,14 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
     (latest,) = store.execute_for_server(query).fetchone()
     number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
-    *written_fields, _unset_number, _user_name = entry
-    store.execute_for_server(_INSERT, *written_fields, number)
+    # The entry's last two fields are filled in only when it is read back.
+    *column_values, _number, _user_name = entry
+    store.execute_for_server(_INSERT, *column_values, number)
     for room in rooms:
         store.execute_for_server("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
     is_an_undo = entry.undoes is not None  # an undo is journaled so that it can be taken back too
     if entry.undoer != Undoer.NOBODY or is_an_undo:
-        rows = _to_journal(store, number)
+        rows = _journal_rows(store, number)
         store.connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
     return number
 
@@ -59,7 +60,7 @@ def note_revealed(store: Store, entry: LogEntry) -> None:
     store.execute_for_server(query, logged.to_json(events), entry.number)
 
 
-def _to_journal(store: Store, number: int) -> Iterator[tuple[int, int, str, str, str | None]]:
+def _journal_rows(store: Store, number: int) -> Iterator[tuple[int, int, str, str, str | None]]:
     """Yields (server, entry number, table, key, old JSON) for each row that has been written.
 
     The old JSON is None for a new row. Personal offers are left out, so undo does not touch them.
@@ -73,16 +74,17 @@ def _to_journal(store: Store, number: int) -> Iterator[tuple[int, int, str, str,
 
 
 def _is_personal(offer: Row) -> bool:
+    """Returns whether only the offer's maker sees it, as with a question or a draft."""
     return OFFERS.load(offer.data).terms.personal
 
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
     """Yields the room's log entries, newest first. With `before` 8, they run from #7 down to #1."""
     above_every_number = 2**62
-    # `log_seats.seat` holds a room. Numbers below 1 are rolls carried over from format 1.
+    # Despite its name, `seat` holds a room. Numbers below 1 are old rolls, from format 1.
     rows = store.execute_for_server(
-        f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
-        "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
+        f"{_SELECT_ENTRY} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
+        "WHERE seats.server = ? AND seat = ? AND seats.number >= 1 AND seats.number < ? "
         "ORDER BY seats.number DESC",
         room,
         above_every_number if before is None else before,
@@ -91,14 +93,17 @@ def newest_first(store: Store, room: int, before: int | None = None) -> Iterator
 
 
 def latest_gm(store: Store, room: int, scene: int) -> int | None:
-    """Returns the GM who last did anything in the scene or else in its room, if one did lately."""
-    latest_in_the_room = (
+    """Returns the GM who acted last in the scene or, failing that, anywhere in the room.
+
+    Only the room's latest 500 log entries are searched.
+    """
+    latest_entries_in_the_room = (
         "SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
         "ORDER BY number DESC LIMIT 500"
     )
     those_in_the_scene_first = "channel = ? DESC"
     row = store.execute_for_server(
-        f"SELECT user FROM ({latest_in_the_room}) CROSS JOIN log USING (server, number) "
+        f"SELECT user FROM ({latest_entries_in_the_room}) CROSS JOIN log USING (server, number) "
         "CROSS JOIN members USING (server, user) WHERE gm "
         f"ORDER BY {those_in_the_scene_first}, number DESC LIMIT 1",
         room,
@@ -112,7 +117,7 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
 
     A die that was used again after an undo is marked `reused`, and counts only the first time.
     """
-    # `log_seats.seat` holds a room. `deeds` is an entry's events as JSON, and `value` is one event.
+    # Here `seat` holds a room. `deeds` is an entry's events as JSON, and `value` is one event.
     rolled_a_die = "json_extract(value, '$.natural')"
     room_of_the_event = "ifnull(json_extract(value, '$.room'), room)"
     return store.execute_for_server(
@@ -132,41 +137,43 @@ def latest_change(store: Store) -> int:
 
 
 def numbered(store: Store, number: int) -> LogEntry | None:
-    return _first(store, "log WHERE server = ? AND number = ?", (store.server, number))
+    return _first_entry(store, "log WHERE server = ? AND number = ?", (store.server, number))
 
 
 def undo_of(store: Store, number: int, at: int) -> LogEntry | None:
-    """Returns the undo of that entry made at time `at`, unless it was itself undone."""
+    """Returns the entry that undid entry `number` at time `at`, unless it has been undone too."""
+    # An undo comes after what it undoes, so `number > ?` spares searching the older entries.
     where = "server = ? AND number > ? AND undoes = ? AND at = ? AND NOT undone"
-    return _first(store, f"log WHERE {where}", (store.server, number, number, at))
+    return _first_entry(store, f"log WHERE {where}", (store.server, number, number, at))
 
 
-def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
+def _first_entry(store: Store, source: str, parameters: Any) -> LogEntry | None:
     """Returns the first log entry that a query finds. `source` is its SQL after `FROM`."""
-    row = store.connection.execute(f"{_READ} FROM {source} LIMIT 1", parameters).fetchone()
+    row = store.connection.execute(f"{_SELECT_ENTRY} FROM {source} LIMIT 1", parameters).fetchone()
     return LogEntry._make(row) if row else None
 
 
 def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
     """Returns the entry that blocks undoing `entry`, if any.
 
-    That is the latest action since, not itself undone, that wrote one of the same rows. Rows of the
-    `effects` and `kinds` tables (`_DEFAULTS`) do not count.
+    That is the latest action since, not itself undone, that wrote one of the same rows. Changing
+    a remembered default, such as what `Bless` gives, blocks nothing.
     """
-    return _first(
+    return _first_entry(
         store,
-        f"{_LATER_WRITES} AND shelf NOT IN {_DEFAULTS} ORDER BY later.number DESC",
-        _parameters(store, entry),
+        f"{_LATER_WRITES} AND shelf NOT IN {_TABLES_OF_DEFAULTS} ORDER BY later.number DESC",
+        _later_writes_parameters(store, entry),
     )
 
 
-def _parameters(store: Store, entry: LogEntry) -> dict[str, int]:
+def _later_writes_parameters(store: Store, entry: LogEntry) -> dict[str, int]:
+    """Returns the values for the `:names` in the SQL of `_LATER_WRITES`."""
     return {"server": store.server, "number": entry.number, "is_undo": entry.undoes is not None}
 
 
 def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEntry | None:
     """Returns the latest log entry, not undone, that wrote the repository's row `key`."""
-    return _first(
+    return _first_entry(
         store,
         "journal CROSS JOIN log USING (server, number) "
         "WHERE server = ? AND shelf = ? AND key = ? AND NOT undone ORDER BY number DESC",
@@ -175,7 +182,7 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 
 def first_made(store: Store, entry: LogEntry | None) -> LogEntry | None:
-    """Returns the action that an undo or a redo is about, or else the entry itself."""
+    """Follows an undo or a redo back to the original action. Other entries come back as is."""
     while entry and entry.undoes:  # a redo undoes an undo, which undid the action
         entry = numbered(store, entry.undoes)
     return entry
@@ -200,8 +207,8 @@ def _defaults_replaced_since(store: Store, entry: LogEntry) -> set[tuple[str, st
 
     A default is what the server remembers for next time: `Bless` gives +5, or `flail` is a weapon.
     """
-    query = f"SELECT shelf, key FROM {_LATER_WRITES} AND shelf IN {_DEFAULTS}"
-    return set(store.connection.execute(query, _parameters(store, entry)))
+    query = f"SELECT shelf, key FROM {_LATER_WRITES} AND shelf IN {_TABLES_OF_DEFAULTS}"
+    return set(store.connection.execute(query, _later_writes_parameters(store, entry)))
 
 
 def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
@@ -209,7 +216,7 @@ def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     for layout in LAYOUTS:
         if rows := before_rows[layout.table]:
             store.repository(layout).write(rows)
-    # If `entry` is #8, an undo of #7, this sets `undone` to true for #8 and back to false for #7.
+    # `entry` becomes undone. If it was itself an undo, the entry that it undid stops being undone.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

@@ -14,7 +14,7 @@ from bot.records.settings import DAYS_AFTER_REMOVAL, DAYS_UNUSED
 DIRECT_MESSAGES = 0
 """The server under which rolls made outside any server are kept."""
 
-_AT_ONCE = 200  # rows
+_BATCH_SIZE = 200  # rows
 
 
 class BothClocks(NamedTuple):
@@ -35,6 +35,7 @@ class BothClocks(NamedTuple):
         return min(self.host, self.discord)
 
     def days_ago(self, days: int) -> int:
+        """Returns the time that many days ago, by the earlier clock so that nothing goes early."""
         return self.earlier_of_host_and_discord - days * DAY
 
 
@@ -99,21 +100,23 @@ def due(connection: Connection, application: int, now: BothClocks) -> list[Due]:
     `application` is the id of this bot's Discord application.
     """
     # A server's row has no application if the bot was never a member, or an old release wrote it.
-    removed_us_long_ago = "(application = :ours OR application IS NULL) AND left_at <= :removed"
-    long_unused = "application IS NULL AND used_at <= :unused"
+    removed_us_long_ago = (
+        "(application = :ours OR application IS NULL) AND left_at <= :removal_cutoff"
+    )
+    long_unused = "application IS NULL AND used_at <= :use_cutoff"
     rows = connection.execute(
         "SELECT server, left_at FROM servers "
         f"WHERE server != :direct AND (({removed_us_long_ago}) OR ({long_unused}))",
         {
             "direct": DIRECT_MESSAGES,
             "ours": application,
-            "removed": now.days_ago(DAYS_AFTER_REMOVAL),
-            "unused": now.days_ago(DAYS_UNUSED),
+            "removal_cutoff": now.days_ago(DAYS_AFTER_REMOVAL),
+            "use_cutoff": now.days_ago(DAYS_UNUSED),
         },
     )
-    removed = f"it removed the bot over {DAYS_AFTER_REMOVAL} days ago"
-    unused = f"it has run no command for {DAYS_UNUSED} days"
-    return [Due(server, removed if left_at else unused) for server, left_at in rows]
+    why_removed = f"it removed the bot over {DAYS_AFTER_REMOVAL} days ago"
+    why_unused = f"it has run no command for {DAYS_UNUSED} days"
+    return [Due(server, why_removed if left_at else why_unused) for server, left_at in rows]
 
 
 def servers(connection: Connection) -> list[int]:
@@ -121,21 +124,24 @@ def servers(connection: Connection) -> list[int]:
 
 
 def sweep_some(connection: Connection, server: int, now: BothClocks) -> bool:
-    """Deletes some of what has been kept long enough, and says whether there may be more."""
+    """Deletes a batch of expired log entries, and returns True if there were any.
+
+    Once there are none, it deletes the server's other expired rows and returns False.
+    """
     execute = connection.execute
-    oldest = now.days_ago(log.KEPT_DAYS)
+    cutoff = now.days_ago(log.KEPT_DAYS)
     # The lowest numbers are the oldest entries. If none of those has expired, no later one has.
     deleted = execute(
         "DELETE FROM log WHERE server = ?1 AND at < ?2 AND number IN "
         "(SELECT number FROM log WHERE server = ?1 AND number > 0 ORDER BY number LIMIT ?3)",
-        (server, oldest, _AT_ONCE),
+        (server, cutoff, _BATCH_SIZE),
     ).rowcount
     if deleted:
         return True
     # Rolls carried over from format 1 have negative numbers, in no order of age.
-    execute("DELETE FROM log WHERE server = ? AND number < 0 AND at < ?", (server, oldest))
+    execute("DELETE FROM log WHERE server = ? AND number < 0 AND at < ?", (server, cutoff))
     for table in ("offers", "departed"):
-        execute(f"DELETE FROM {table} WHERE server = ? AND at < ?", (server, oldest))
-    oldest_upload = now.days_ago(imports.KEPT_DAYS)
-    execute("DELETE FROM uploads WHERE server = ? AND at < ?", (server, oldest_upload))
+        execute(f"DELETE FROM {table} WHERE server = ? AND at < ?", (server, cutoff))
+    upload_cutoff = now.days_ago(imports.KEPT_DAYS)
+    execute("DELETE FROM uploads WHERE server = ? AND at < ?", (server, upload_cutoff))
     return False
