@@ -19,7 +19,7 @@ from bot.store.schema import (
     read_only,
 )
 
-_SIDE_FILES = ("-wal", "-shm")
+_SQLITE_SIDE_FILES = ("-wal", "-shm")
 
 
 class Restored(NamedTuple):
@@ -46,7 +46,7 @@ class Backups:
 
     def take_daily(self, now: datetime) -> None:
         """Takes today's backup if there is none, and deletes other days' unfinished copies."""
-        today = f"{now:%Y%m%d}T"
+        today = f"{now:%Y%m%d}T"  # as in the file name `rollunder-20250131T235959.00-daily.db`
         for unfinished in self.folder.glob("*.db.partial*"):
             if today not in unfinished.name:
                 unfinished.unlink()
@@ -59,18 +59,18 @@ class Backups:
         version = checked_version(backup)
         if not version:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
-        staged = _beside(self.database, ".restored")
+        staged = _with_suffix_added(self.database, ".restored")
         _copy(backup, staged)
-        # The databases that earlier restores replaced may know of erasures too.
-        later_databases = [*reversed(self.of_kind("replaced")), self.database]
-        history = restoring.learn_from(later_databases)  # erasures, and who owned each character
+        # Oldest first. The databases that earlier restores replaced may know of erasures too.
+        later_paths = [*reversed(self.of_kind("replaced")), self.database]
+        later = restoring.read_later_databases(later_paths)
         with closing(connect(staged)) as connection, connection:
             connection.execute("BEGIN")
-            erasures_repeated = restoring.catch_up(connection, version, history)
+            erasures_repeated = restoring.repeat_missed_erasures(connection, version, later)
         old_database = self._keep_the_old_database(now)
         _remove_side_files(self.database)
         staged.replace(self.database)
-        if history.erasures is None:  # the old database was too damaged to list them
+        if later.erasures is None:  # the old database was too damaged to list them
             return Restored(old_database, erasures=None)
         return Restored(old_database, erasures_repeated)
 
@@ -79,9 +79,10 @@ class Backups:
         if not self.database.exists():
             return None
         copy = self._new_path("replaced", now)
-        for suffix in ("", *_SIDE_FILES):
-            if _beside(self.database, suffix).exists():
-                shutil.copy(_beside(self.database, suffix), _beside(copy, suffix))
+        for suffix in ("", *_SQLITE_SIDE_FILES):
+            original = _with_suffix_added(self.database, suffix)
+            if original.exists():
+                shutil.copy(original, _with_suffix_added(copy, suffix))
         return copy
 
     def _new_path(self, kind: str, now: datetime) -> Path:
@@ -110,27 +111,26 @@ class Backups:
         for backup in self.of_kind("*"):
             if backup == newest:
                 continue
-            kind = backup.stem.rsplit("-", 1)[1]
-            newest_first = self.of_kind(kind)
-            newer_of_its_kind = newest_first.index(backup)
-            newer_dailies = sum(daily > backup for daily in dailies)
+            kind = backup.stem.split("-")[-1]  # `daily`, of `rollunder-<time>-daily.db`
+            newer_of_its_kind = self.of_kind(kind).index(backup)  # that list is newest first
+            newer_dailies = sum(daily > backup for daily in dailies)  # names sort by time
             if newer_dailies >= self.keep or newer_of_its_kind >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
 
 
-def _beside(path: Path, suffix: str) -> Path:
+def _with_suffix_added(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
 def _remove_side_files(path: Path) -> None:
-    for suffix in _SIDE_FILES:
-        _beside(path, suffix).unlink(missing_ok=True)
+    for suffix in _SQLITE_SIDE_FILES:
+        _with_suffix_added(path, suffix).unlink(missing_ok=True)
 
 
 def _copy(source: Path, target: Path) -> None:
     """Copies a database to a temporary file, and renames that only once it is checked."""
-    partial = _beside(target, ".partial")
+    partial = _with_suffix_added(target, ".partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
     try:

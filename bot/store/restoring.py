@@ -32,18 +32,18 @@ class LaterDatabases:
         return user
 
 
-def learn_from(databases: Iterable[Path]) -> LaterDatabases:
+def read_later_databases(databases: Iterable[Path]) -> LaterDatabases:
     """Reads the erasures and characters' owners from the databases, which come oldest first."""
     later = LaterDatabases()
     for path in databases:
-        erasures = _rows_in(path, "SELECT * FROM erasures")
-        rows = _rows_in(
+        erasures = _rows_if_readable(path, "SELECT * FROM erasures")
+        rows = _rows_if_readable(
             path,
             "SELECT server, key, owner FROM departed "
             "UNION ALL SELECT server, key, owner FROM characters",
         )
         owner_by_character = {(server, key): owner for server, key, owner in rows or ()}
-        # A character that has another owner after an erasure was not erased, so note the owners.
+        # A member may have given a character away before being erased. These owners show that.
         for fingerprint, _ in erasures or ():
             later.owners.setdefault(fingerprint, []).append(owner_by_character)
         # Each database lists all earlier erasures too, so only the last one's list is kept.
@@ -51,7 +51,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
     return later
 
 
-def _rows_in(database: Path, query: str) -> list[Any] | None:
+def _rows_if_readable(database: Path, query: str) -> list[Any] | None:
     """Returns the query's rows, or None if the database is damaged or too old to have them."""
     try:
         with read_only(database) as connection:
@@ -60,15 +60,17 @@ def _rows_in(database: Path, query: str) -> list[Any] | None:
         return None
 
 
-def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int:
+def repeat_missed_erasures(connection: Connection, version: int, later: LaterDatabases) -> int:
     """Repeats in a backup the erasures made since it was taken, and returns their number.
 
     `connection` is to the backup, and `version` is its format. `later` is what the databases that
     came after it know.
     """
     _reset_retention(connection, version)
-    lists_erasures = version > 1
-    already_made = set(connection.execute("SELECT * FROM erasures")) if lists_erasures else set()
+    has_erasures_table = version > 1
+    already_made = (
+        set(connection.execute("SELECT * FROM erasures")) if has_erasures_table else set()
+    )
     missed = (later.erasures or set()) - already_made
     missed_fingerprints = {fingerprint for fingerprint, _ in missed}
     # An erasure is stored as a hash, so hash everyone in the backup to find whose it was.
@@ -79,10 +81,10 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
     ]
     for server, user in to_erase:
         if user:  # 0 stands for the whole server
-            _give_to_later_owners(connection, version, server, user, later)
+            _give_to_later_owners(Store(connection, server), version, user, later)
     for server, user in to_erase:
         _erase(connection, version, server, user)
-    if lists_erasures:
+    if has_erasures_table:
         connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
     return len(to_erase)
 
@@ -99,6 +101,7 @@ def _members_and_servers(connection: Connection, version: int) -> Iterator[tuple
 
     `version` is the database's format. Format 1 had no table of members.
     """
+    # Each source is a table, and the SQL for the user that a row of it belongs to.
     sources = [("members", "user")]
     if version == 1:
         sources = [
@@ -109,23 +112,21 @@ def _members_and_servers(connection: Connection, version: int) -> Iterator[tuple
             ("ledger", "json_extract(data, '$.by')"),
             ("offers", "json_extract(data, '$.user')"),
         ]
-    members = (f"SELECT server, {user} FROM {table} WHERE {user}" for table, user in sources)
-    return connection.execute(" UNION ".join([*members, "SELECT server, 0 FROM servers"]))
+    queries = (f"SELECT server, {user} FROM {table} WHERE {user}" for table, user in sources)
+    return connection.execute(" UNION ".join([*queries, "SELECT server, 0 FROM servers"]))
 
 
-def _give_to_later_owners(
-    connection: Connection, version: int, server: int, user: int, later: LaterDatabases
-) -> None:
-    """Repeats in a backup each gift of a character that `user` made later, so erasure spares it.
+def _give_to_later_owners(store: Store, version: int, user: int, later: LaterDatabases) -> None:
+    """Gives `user`'s characters in a backup to whoever owned them later, so erasure spares them.
 
-    `version` is the backup's format, and `later` knows who owned each character afterwards.
+    `version` is the backup's format, and `later` knows those owners.
     """
-    store = Store(connection, server)
-    has_departed_and_members = version > 1
-    for table in ("characters", "departed") if has_departed_and_members else ("characters",):
+    has_departed_and_members = version > 1  # `departed` lists deleted characters
+    tables = ["characters", "departed"] if has_departed_and_members else ["characters"]
+    for table in tables:
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
         for (key,) in store.execute_for_server(query, user).fetchall():
-            owner = later.owner_after(server, user, key)  # None if it became an NPC
+            owner = later.owner_after(store.server, user, key)  # None if it became an NPC
             if owner == user:
                 continue
             _set_owner(store, table, key, owner)
@@ -137,8 +138,7 @@ def _set_owner(store: Store, table: str, character: str, owner: int | None) -> N
     """Sets the character's owner. `table` is `characters`, or `departed` if it was deleted."""
     where = "WHERE server = ?1 AND key = ?2"
     store.execute_for_server(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
-    # A row of `characters` also keeps its owner in its JSON. A deleted character has no such row,
-    # so this changes nothing for one. `played` is reset, as the new owner has not played yet.
+    # A live character's JSON holds its owner too. The new owner has not `played` it yet.
     store.execute_for_server(
         "UPDATE characters SET played = 0, "
         f"data = json_set(data, '$.owner', ?3, '$.played', 0) {where}",
@@ -151,7 +151,7 @@ def _erase(connection: Connection, version: int, server: int, user: int) -> None
     """Erases a member, or the whole server if `user` is 0, from a backup in format `version`."""
     if not user:
         connection.execute("DELETE FROM servers WHERE server = ?", (server,))
-    elif version < len(MIGRATIONS):
+    elif version < len(MIGRATIONS):  # the current format's number
         _erase_in_an_older_format(Store(connection, server), version, user)
     else:
         erase_a_batch = erasure.MemberErasure(user)
@@ -171,13 +171,14 @@ def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
     for namesake in list(names.namesakes()):
         if namesake.character in characters:
             old_names.rename(store.connection, store.server, namesake)
-    _delete_history(store, _entries_with_a_trace(store, version, user))
+    _delete_history(store, _entries_by_or_about(store, version, user))
     _delete_records(store, version, user)
 
 
 def _characters_of(store: Store, user: int) -> set[str]:
     """Returns the ids of the characters whose last owner was `user`, deleted ones too."""
-    # 1e18 sorts a live row after its journalled states.
+    # Each character's past owners come in order, then its present one, for which 1e18 is used as
+    # the entry number. So the last row for a key has its last owner.
     rows = store.execute_for_server(
         "SELECT key, owner, 1e18 AS number FROM characters WHERE server = ?1 UNION ALL "
         "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = ?1 "
@@ -201,7 +202,7 @@ def _define_sql_functions(
     )
 
 
-def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
+def _entries_by_or_about(store: Store, version: int, user: int) -> list[int]:
     """Returns the numbers of the log entries by or about the member.
 
     Its SQL needs the functions of `_define_sql_functions`.
