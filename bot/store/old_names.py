@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.rules.text.names import fold
 
 # Each table and column that can hold a thing's name.
-_PLACES = {
+_JSON_COLUMNS = {
     **dict.fromkeys(["characters", "stashes", "fights", "offers", "journal"], "data"),
     "log": "deeds",
 }
@@ -33,7 +33,8 @@ class OldNames:
     def __init__(self, connection: Connection, server: int) -> None:
         """Maps each present or past name to its characters' ids, and builds a pattern of them."""
         self._connection, self._server = connection, server
-        self._ids: dict[str, set[str]] = defaultdict(set)
+        self._ids_by_name: dict[str, set[str]] = defaultdict(set)
+        # The journal has characters as they once were, deleted ones too.
         rows = connection.execute(
             "SELECT DISTINCT key, json_extract(data, '$.name'), "
             "json_extract(data, '$.former_names') "
@@ -42,14 +43,15 @@ class OldNames:
             (server,),
         )
         for key, name, former_names in rows:
-            for each in (name, *json.loads(former_names or "[]")):
-                self._ids[each].add(key)
-        longest_first = map(re.escape, sorted(self._ids, key=len, reverse=True))
-        self._any_name = re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
+            for any_name in (name, *json.loads(former_names or "[]")):
+                self._ids_by_name[any_name].add(key)
+        # Matches any name as whole words. The longest come first, so `Ann Lee` beats `Ann`.
+        longest_first = map(re.escape, sorted(self._ids_by_name, key=len, reverse=True))
+        self._name_pattern = re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
 
     def named_in(self, text: str) -> set[str]:
         """Returns the ids of the characters whose names are in the text."""
-        return {key for name in self._any_name.findall(text) for key in self._ids[name]}
+        return {key for name in self._name_pattern.findall(text) for key in self._ids_by_name[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
         """Yields each thing that the bot named after a character, such as `Mira's sword`.
@@ -57,8 +59,8 @@ class OldNames:
         Old releases made up such names to tell two swords apart. Each `Namesake` also holds the
         name to use if Mira is erased, such as `unclaimed sword`.
         """
-        characters_names = self._ids.keys()
-        things = set(self._things()) - characters_names
+        characters_names = self._ids_by_name.keys()
+        things = set(self._stored_names()) - characters_names
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
             bare_thing = self._without_its_owner(thing)
@@ -71,25 +73,25 @@ class OldNames:
 
     def _without_its_owner(self, thing: str) -> str | None:
         """Returns `sword` for `Mira's sword #2`, or None if no character has been called Mira."""
-        names_found = list(self._any_name.finditer(thing))
+        names_found = list(self._name_pattern.finditer(thing))
         if not names_found:
             return None
         after_the_last_name = thing[names_found[-1].end() :]
         match = _AFTER_THE_OWNER.fullmatch(after_the_last_name)
         return match[1] if match else None
 
-    def _things(self) -> Iterator[str]:
+    def _stored_names(self) -> Iterator[str]:
         """Yields every `name` or `item` value in the server's stored JSON, with repeats."""
-        for table, column in _places_in(self._connection):
+        for table, column in _json_columns_in(self._connection):
             query = f"SELECT {column} FROM {table} WHERE server = ? AND {column} IS NOT NULL"
             for (text,) in self._connection.execute(query, (self._server,)):
                 yield from map(json.loads, _QUOTED_NAME.findall(text))
 
 
-def _places_in(connection: Connection) -> list[tuple[str, str]]:
-    """Returns each (table, column) of `_PLACES` that this database's format has."""
+def _json_columns_in(connection: Connection) -> list[tuple[str, str]]:
+    """Returns each (table, column) that can hold a thing's name and exists in this database."""
     query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
-    return [place for place in _PLACES.items() if connection.execute(query, place).fetchone()]
+    return [place for place in _JSON_COLUMNS.items() if connection.execute(query, place).fetchone()]
 
 
 def _unused_name(wanted: str, taken: set[str]) -> str:
@@ -103,13 +105,20 @@ def _unused_name(wanted: str, taken: set[str]) -> str:
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
     """Renames a thing in all the server's JSON, as from `Mira's sword` to `unclaimed sword`."""
+    # With their quotes, the names match only a whole JSON string.
     old_quoted = json.dumps(namesake.name, ensure_ascii=False)
     new_quoted = json.dumps(namesake.new_name, ensure_ascii=False)
-    for table, column in _places_in(connection):
-        update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
-        has_old_name = f"instr({column}, ?2)"
-        connection.execute(f"{update} AND {has_old_name}", (server, old_quoted, new_quoted))
-        if table == "log":  # old releases logged an edit as a sentence, which may hold the name
-            is_an_edit = "instr(deeds, '\"edited\"')"
-            unquoted = old_quoted[1:-1], new_quoted[1:-1]  # still escaped as JSON
-            connection.execute(f"{update} AND {has_old_name} AND {is_an_edit}", (server, *unquoted))
+    for table, column in _json_columns_in(connection):
+        replace_old_with_new = (
+            f"UPDATE {table} SET {column} = replace({column}, :old, :new) "
+            f"WHERE server = :server AND instr({column}, :old)"
+        )
+        connection.execute(
+            replace_old_with_new, {"server": server, "old": old_quoted, "new": new_quoted}
+        )
+        if table == "log":
+            # Old releases logged an edit as a sentence. The name is inside it, with no quotes.
+            connection.execute(
+                f"{replace_old_with_new} AND instr(deeds, '\"edited\"')",
+                {"server": server, "old": old_quoted[1:-1], "new": new_quoted[1:-1]},
+            )

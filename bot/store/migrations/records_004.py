@@ -32,14 +32,15 @@ def rewrite(connection: Connection) -> None:
         _upgrade_terms(offer["terms"], names_in_server(server), partial(games_in_server, server))
 
     def upgrade_stash(server: int, stash: Json) -> None:
-        _note_games(stash.get("gear", []), games_in_server(server))
+        _label_with_game(stash.get("gear", []), games_in_server(server))
 
     each_record(connection, "offers", upgrade_offer)
     each_record(connection, "stashes", upgrade_stash)
-    each_record(connection, "characters", lambda _, character: _character(character))
+    each_record(connection, "characters", lambda _, character: _copy_tablets_to_template(character))
 
 
-def _character(character: Json) -> None:
+def _copy_tablets_to_template(character: Json) -> None:
+    """Gives an NPC's template the `tablets` that its sheet has."""
     if character.get("template") and "tablets" in character["sheet"]:
         character["template"]["tablets"] = character["sheet"]["tablets"]
 
@@ -59,10 +60,11 @@ def _games_of_things(connection: Connection, server: int) -> Games:
     return games
 
 
-def _note_games(things: Iterable[Json], games: Games) -> None:
-    """Sets each thing's `game`, if all gear with its numbers and a like name is from one game.
+def _label_with_game(things: Iterable[Json], games: Games) -> None:
+    """Sets each thing's `game`, if all the gear that it matches is from one game.
 
-    `games` maps (dice, armor) to the (name, game) of gear that has been on sheets.
+    `games` maps (dice, armor) to the (name, game) of gear that has been on sheets. A thing matches
+    gear with the same numbers whose name is part of its own, as `sword` is of `Mira's sword`.
     """
     for thing in things:
         numbers = thing.get("dice"), thing.get("armor")
@@ -74,15 +76,15 @@ def _note_games(things: Iterable[Json], games: Games) -> None:
 def _as_one_move(terms: Json, games: Games) -> None:
     """Rewrites an `items` offer's terms in place, as one move of losses and gains by holder.
 
-    The old terms had an `item`, its `changes` in quantity by holder, and `more` of the same.
-    Each item is also labelled with the game that `games` knows it to be from.
+    `{item: rope, changes: {a: -1, b: 1}}` becomes `{losses: {a: [rope]}, gains: {b: [rope]}}`.
+    Any further items are listed in `more`. Each item is labelled with its game, from `games`.
     """
     move: Json = {"losses": {}, "gains": {}}
-    for old in (terms, *terms.get("more", [])):
-        _note_games([old["item"]], games)
-        for who, change in old["changes"].items():
+    for transfer in (terms, *terms.get("more", [])):
+        _label_with_game([transfer["item"]], games)
+        for who, change in transfer["changes"].items():
             if change:
-                parcel = old["item"] | {"quantity": abs(change)}
+                parcel = transfer["item"] | {"quantity": abs(change)}
                 move["gains" if change > 0 else "losses"].setdefault(who, []).append(parcel)
     terms.clear()
     terms.update(kind="items", move=move)
@@ -91,15 +93,17 @@ def _as_one_move(terms: Json, games: Games) -> None:
 def _as_waiting_hits(terms: Json) -> None:
     """Rewrites a `harm` or `hits` offer's terms in place, as hits with an attacker and a cause.
 
-    The old terms kept each hit's attacker and weapon apart, in `strikes`.
+    The old terms kept each hit's attacker and weapon in a parallel list, `strikes`, if at all.
     """
     strikes = terms.pop("strikes", None) or []
-    if terms["kind"] == "harm":  # it held what was left after armor, so it ignores armor now
-        amount = terms.pop("amount")
-        amounts = [strike["damage"] for strike in strikes] or [amount]
-        terms["hits"] = [{"damage": [[], taken], "ignores_armor": True} for taken in amounts]
+    if terms["kind"] == "harm":  # it had no hits, only amounts from which armor was already taken
+        total = terms.pop("amount")
+        amounts = [strike["damage"] for strike in strikes] or [total]
+        # A damage is stored as [dice, bonus], so this is a fixed amount.
+        terms["hits"] = [{"damage": [[], amount], "ignores_armor": True} for amount in amounts]
         terms["even_if_down"] = True
-    strikes = strikes or [{}] * len(terms["hits"])
+    if not strikes:
+        strikes = [{} for _ in terms["hits"]]
     terms["hits"] = [
         {"hit": hit, "attacker": strike.get("attacker", ""), "cause": strike.get("weapon", "")}
         for hit, strike in zip(terms["hits"], strikes, strict=True)
@@ -121,7 +125,7 @@ def _upgrade_terms(terms: Json, names: OldNames, get_games: Callable[[], Games])
             results = terms["results"].items()
             terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
-        _note_games(terms["things"], get_games())
+        _label_with_game(terms["things"], get_games())
         # Foes' own weapons lost their `hit` score as loot, so one that has it was handed to them.
         terms["handed"] = [thing["name"] for thing in terms["things"] if thing.get("hit")]
     elif terms["kind"] == "secret" and not terms.get("rolled_for"):
@@ -129,21 +133,28 @@ def _upgrade_terms(terms: Json, names: OldNames, get_games: Callable[[], Games])
 
 
 def _upgrade_the_log(connection: Connection, server: int, names: OldNames) -> None:
-    """Upgrades a server's log events. A plain sentence gains the ids of those it is `about`."""
-    execute = connection.execute
-    for (number,) in execute("SELECT number FROM log WHERE server = ?", (server,)).fetchall():
-        where, entry = "WHERE server = ? AND number = ?", (server, number)
-        (stored,) = execute(f"SELECT deeds FROM log {where}", entry).fetchone()
+    """Upgrades the events of each of a server's log entries, which are JSON in `deeds`."""
+    numbers = connection.execute("SELECT number FROM log WHERE server = ?", (server,)).fetchall()
+    for (number,) in numbers:
+        query = "SELECT deeds FROM log WHERE server = ? AND number = ?"
+        (stored,) = connection.execute(query, (server, number)).fetchone()
         events = json.loads(stored)
         for event in events:
-            if event["kind"] == "sentence":
-                rows = execute(f"SELECT key FROM journal {where} AND shelf = 'characters'", entry)
+            if event["kind"] == "sentence":  # plain text, which gains the ids of those it is about
                 named = names.named_in(f"{event['text']} {event.get('gm_note', '')}")
-                event["about"] = sorted(named | {key for (key,) in rows})
+                event["about"] = sorted(named | _characters_changed(connection, server, number))
             event.pop("later_dice", None)
             _words_into_values(event)
-        if (upgraded := dumped(events)) != stored:
-            execute(f"UPDATE log SET deeds = ? {where}", (upgraded, *entry))
+        upgraded = dumped(events)
+        if upgraded != stored:
+            query = "UPDATE log SET deeds = ? WHERE server = ? AND number = ?"
+            connection.execute(query, (upgraded, server, number))
+
+
+def _characters_changed(connection: Connection, server: int, number: int) -> set[str]:
+    """Returns the ids of the characters that log entry `number` wrote."""
+    query = "SELECT key FROM journal WHERE server = ? AND number = ? AND shelf = 'characters'"
+    return {key for (key,) in connection.execute(query, (server, number))}
 
 
 def _words_into_values(event: Json) -> None:
@@ -154,14 +165,13 @@ def _words_into_values(event: Json) -> None:
         case "marked":
             event["state"] = _STATES.get(event["state"], event["state"])
         case "bought":
-            event["advance"] = _advance(event["advance"])
+            event["advance"] = _parse_advance(event["advance"])
 
 
-def _advance(text: str) -> Json:
-    """Parses the text of what Merits bought into the fields of an advance.
+def _parse_advance(text: str) -> Json:
+    """Parses the text of what Merits bought, such as `Health 50 → 51`, into fields.
 
-    It is `New Power <name> Psychogenics <...>`, `<name> <was> → <now>` or `New Ability <name>
-    <score>`.
+    The other forms are `New Ability <name> <score>` and `New Power <name> Psychogenics <...>`.
     """
     if power := re.fullmatch("New Power (.+) (Psychogenics .+)", text):
         return {"heading": "powers", "name": power[1], "now": power[2]}
