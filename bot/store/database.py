@@ -46,6 +46,7 @@ class _Thread(aiosqlite.Connection):
     """
 
     async def run(self, work: Callable[[Connection], T]) -> T:
+        """Runs `work(connection)` as one job on this thread, through aiosqlite's own queue."""
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
 
@@ -62,7 +63,7 @@ class Database:
         for access in Access:
             threads[access] = _Thread(
                 partial(connect, backups.database, writing=access is Access.WRITING),
-                iter_chunk_size=64,
+                iter_chunk_size=64,  # required by aiosqlite, whose cursors are not used here
             )
             await threads[access]  # starts the thread and connects
         return cls(threads)
@@ -91,12 +92,12 @@ class Database:
 
 
 def _flush(connection: Connection) -> None:
-    with _naming_the_cause():
+    with _storage_failure_as_not_saved():
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 @contextmanager
-def _naming_the_cause() -> Iterator[None]:
+def _storage_failure_as_not_saved() -> Iterator[None]:
     """Turns a storage failure, such as a full disk, into `NotSaved`."""
     try:
         yield
@@ -114,7 +115,7 @@ def start_over(connection: Connection) -> None:
 
 
 def _transact(work: Callable[[Connection], T], connection: Connection) -> T:
-    with _naming_the_cause(), connection:  # commits, or rolls back on any exception
+    with _storage_failure_as_not_saved(), connection:  # commits, or rolls back on any exception
         connection.execute("BEGIN")
         return work(connection)
 

@@ -12,6 +12,7 @@ class Fights:
         self._rosters, self._turns = rosters, turns
 
     def get(self, channel: int) -> Fight | None:
+        """Returns the channel's fight, joined from its two rows: its roster and its turns."""
         self._rosters.read_all()  # caches them all, as they are few and often asked for
         roster = self._rosters.get(channel)
         if not roster:
@@ -42,8 +43,8 @@ class Fights:
             return {c.id for c in fight.combatants if c.casting} if fight else set()
 
         ended: list[str] = []
-        for key in self._rosters.before:
-            ended += casters(self._rosters.as_it_was(key)) - casters(self._rosters.get(key))
+        for channel in self._rosters.written_keys():
+            ended += casters(self._rosters.as_it_was(channel)) - casters(self._rosters.get(channel))
         return ended
 
     def announced_before_this_action(self, channel: int) -> str:
@@ -57,13 +58,13 @@ class Fights:
 
     def newcomers(self) -> Iterator[tuple[int, str]]:
         """Yields the channel and id of each who has come into a fight in this transaction."""
-        for key in list(self._rosters.before):
-            was, now = self._rosters.as_it_was(key), self._rosters.get(key)
+        for channel in self._rosters.written_keys():
+            was, now = self._rosters.as_it_was(channel), self._rosters.get(channel)
             if not now:
                 continue
             for combatant in now.combatants:
                 if not (was and was.get(combatant.id)):
-                    yield int(key), combatant.id
+                    yield int(channel), combatant.id
 
     def containing(self, character: str) -> list[Fight]:
         """Returns the character's fights. Only data from format 3 or before has more than one."""
@@ -74,5 +75,6 @@ class Fights:
         """Returns the channels of the fights that any of them is in, or is a Power's target in."""
         if not characters:
             return []
-        rosters = self._rosters.read_all()  # looking for an id in the JSON spares parsing it
+        rosters = self._rosters.read_all()
+        # A row's key is its channel. Searching its JSON as text spares parsing it.
         return [int(row.key) for row in rosters if any(who in row.data for who in characters)]

@@ -33,28 +33,29 @@ class Layout(Generic[R]):
     model: type[R]
     key: Callable[[R], object]
     columns: dict[str, Callable[[R], object]] = field(default_factory=dict)
-    terse: dict[str, Any] = field(default_factory=dict)  # `model_dump_json` options that shorten it
+    dump_options: dict[str, Any] = field(default_factory=dict)  # to shorten the JSON
 
     @property
-    def insert(self) -> str:
+    def insert_sql(self) -> str:
         names = ["server", "key", *self.columns, "data"]
         return (
             f"INSERT INTO {self.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
         )
 
     @property
-    def update(self) -> str:
-        settings = ", ".join(f"{name} = ?" for name in (*self.columns, "data"))
-        return f"UPDATE {self.table} SET {settings} WHERE server = ? AND key = ?"
+    def update_sql(self) -> str:
+        assignments = ", ".join(f"{name} = ?" for name in (*self.columns, "data"))
+        return f"UPDATE {self.table} SET {assignments} WHERE server = ? AND key = ?"
 
     def load(self, data: str) -> R:
         return self.model.model_validate_json(data)
 
     def dump(self, record: R) -> str:
-        return record.model_dump_json(**self.terse)
+        return record.model_dump_json(**self.dump_options)
 
     def row(self, record: R) -> Row:
-        columns = tuple([value(record) for value in self.columns.values()])
+        """Returns the record as its table holds it: its key, indexed columns and JSON."""
+        columns = tuple([value_of(record) for value_of in self.columns.values()])
         return Row(str(self.key(record)), columns, self.dump(record))
 
 
@@ -92,9 +93,11 @@ KINDS = Layout(
     lambda known: f"{known.game} {known.name}",
     {"game": lambda known: known.game, "name": lambda k: k.name, "kind": lambda k: k.kind.value},
 )
-STASHES = Layout("stashes", Stash, lambda stash: stash.id, terse={"exclude_defaults": True})
-ROSTERS = Layout("fights", Fight, lambda fight: fight.channel, terse={"exclude_defaults": True})
-TURNS = Layout("turns", Turns, lambda turns: turns.channel, terse={"exclude_defaults": True})
+STASHES = Layout("stashes", Stash, lambda stash: stash.id, dump_options={"exclude_defaults": True})
+ROSTERS = Layout(
+    "fights", Fight, lambda fight: fight.channel, dump_options={"exclude_defaults": True}
+)
+TURNS = Layout("turns", Turns, lambda turns: turns.channel, dump_options={"exclude_defaults": True})
 OFFERS = Layout(
     "offers",
     Offer,
@@ -127,13 +130,13 @@ class Repository(Generic[R]):
         self._connection = connection
         self._server = server
         self._begin_writing = begin_writing
-        self._rows: dict[str, Row | None] = {}
-        self._records: dict[str, R] = {}
-        self._has_all = False
+        self._rows: dict[str, Row | None] = {}  # a cache by key; None if there is no such row
+        self._records: dict[str, R] = {}  # a cache of the rows that have been parsed
+        self._all_rows_cached = False
         self.before: dict[str, Row | None] = {}
         """Each row that has been written, as it was when the transaction began."""
         self.view: Callable[[R], R] = lambda record: record
-        """Every record is passed through this as it is read."""
+        """Applied to every record as it is read, as to hide an NPC's sheet from a player."""
 
     # Reading
 
@@ -157,7 +160,7 @@ class Repository(Generic[R]):
         return self.with_ids(row.key for row in self.rows_with(**columns))
 
     def row(self, key: str) -> Row | None:
-        if key not in self._rows and not self._has_all:
+        if key not in self._rows and not self._all_rows_cached:
             self._rows[key] = None  # so that a missing key is not queried again
             self.rows_with(key=key)  # caches the row, if there is one
         return self._rows.get(key)
@@ -165,20 +168,21 @@ class Repository(Generic[R]):
     def rows(self, keys: Iterable[str]) -> list[Row]:
         """Returns the rows of those keys that exist, querying only for those not yet cached."""
         keys = list(keys)
-        unread = [] if self._has_all else [key for key in keys if key not in self._rows]
+        unread = [] if self._all_rows_cached else [key for key in keys if key not in self._rows]
         if unread:
             self._rows |= dict.fromkeys(unread)  # None, so that a missing key is not queried again
             self._select(" AND key IN (SELECT value FROM json_each(?))", [json.dumps(unread)])
         return list(filter(None, map(self._rows.get, keys)))
 
     def rows_with(self, **columns: object) -> list[Row]:
+        """Reads and caches the rows with these values in their columns, sorted by key."""
         return sorted(self._select(conditions(columns), columns.values()))
 
     def read_all(self) -> list[Row]:
         """Reads every row once, so that no later look-up needs a query."""
-        if not self._has_all:
+        if not self._all_rows_cached:
             self._select("", ())
-            self._has_all = True
+            self._all_rows_cached = True
         return list(filter(None, self._rows.values()))
 
     def stream(self, skip: int = 0, **columns: object) -> Iterator[R]:
@@ -192,7 +196,7 @@ class Repository(Generic[R]):
             "ORDER BY key LIMIT -1 OFFSET ?",
             (self._server, *columns.values(), skip),
         )
-        return (self.view(self.layout.model.model_validate_json(data)) for (data,) in rows)
+        return (self.view(self.layout.load(data)) for (data,) in rows)
 
     def count(self, **columns: object) -> int:
         query = f"SELECT count(*) FROM {self.layout.table} WHERE server = ?{conditions(columns)}"
@@ -220,9 +224,13 @@ class Repository(Generic[R]):
         self._prepare_write(row.key, row)
         self._records[row.key] = record
         if stored_row is None:
-            self._connection.execute(layout.insert, (self._server, row.key, *row.columns, row.data))
+            self._connection.execute(
+                layout.insert_sql, (self._server, row.key, *row.columns, row.data)
+            )
         else:
-            self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
+            self._connection.execute(
+                layout.update_sql, (*row.columns, row.data, self._server, row.key)
+            )
         return record
 
     def leave_for_undo(self, record: R) -> None:
@@ -253,14 +261,14 @@ class Repository(Generic[R]):
         stored_keys = [row.key for row in stored_rows]
         for key, row in rows.items():
             self._prepare_write(key, row)
-        # All old rows are deleted before any is inserted, so that two never share a name.
+        # Deleting all before inserting any lets two records swap a name that must be unique.
         self._connection.execute(
             f"DELETE FROM {self.layout.table} "
             "WHERE server = ? AND key IN (SELECT value FROM json_each(?))",
             (self._server, json.dumps(stored_keys)),
         )
         new_rows = ((self._server, row.key, *row.columns, row.data) for row in rows.values() if row)
-        self._connection.executemany(self.layout.insert, new_rows)
+        self._connection.executemany(self.layout.insert_sql, new_rows)
 
     def _prepare_write(self, key: str, row: Row | None) -> None:
         """Keeps the key's original row in `before`, and caches the new `row` (None to delete)."""

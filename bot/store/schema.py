@@ -65,8 +65,8 @@ def unwritable(path: Path, error: Exception) -> StorageError:
 def _advice(error: Exception) -> str:
     """Returns what the host should do about an SQLite or OS error, with no full stop."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is SQLite's primary code
-    full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    if full or code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+    is_out_of_space = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if is_out_of_space or code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return "The disk is full or failing: free some space"
     return "Fix its permissions"
 
