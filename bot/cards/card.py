@@ -119,8 +119,8 @@ def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None)
 
 
 def control_id(verb: Verb, *arguments: object) -> str:
-    """Returns the id of a button, select or form: `verb|argument|argument`. None is left empty."""
-    return "|".join([verb, *("" if each is None else str(each) for each in arguments)])
+    """Returns the id of a button, select or form, such as `sheet|abc|2`. None is written as ""."""
+    return "|".join([verb, *("" if argument is None else str(argument) for argument in arguments)])
 
 
 class Choice(NamedTuple):
@@ -150,13 +150,18 @@ def select(
 def as_selects(
     hint: str, choices: Sequence[Choice], verb: Verb, *arguments: object
 ) -> list[Select]:
-    """Spreads the choices over as many selects as they need. If several, each names its range."""
+    """Spreads the choices over as many selects as they need.
+
+    If there are several, each one's hint gives its range, as in `Roll a check: Archery … Luck`.
+    """
     selects = []
     for start in range(0, len(choices), MAX_CHOICES):
-        some = choices[start : start + MAX_CHOICES]
-        span = f": {some[0].label} … {some[-1].label}" if len(choices) > MAX_CHOICES else ""
+        batch = choices[start : start + MAX_CHOICES]
+        label_range = (
+            f": {batch[0].label} … {batch[-1].label}" if len(choices) > MAX_CHOICES else ""
+        )
         # `start` keeps the ids apart, as Discord requires.
-        selects.append(select(hint + span, some, verb, *arguments, start))
+        selects.append(select(hint + label_range, batch, verb, *arguments, start))
     return selects
 
 
@@ -209,14 +214,16 @@ class Card:
         return replace(self, tracker=tracker)
 
     def joined_with(self, other: "Card") -> "Card":
+        """Returns a copy with the text, buttons and pings of `other` added to its own."""
         return self.with_lines(other.text).with_buttons(*other.buttons).pinging(other.pings)
 
     def pinging(self, users: Iterable[int | None]) -> "Card":
+        """Returns a copy that also pings these user ids, once each. A None is skipped."""
         return replace(self, pings=tuple(dict.fromkeys([*self.pings, *filter(None, users)])))
 
-    def in_place_of(self, message: int | None) -> "Card":
-        """Has the card rewrite that message. With None, it is a new message as usual."""
-        return replace(self, replaces=message)
+    def in_place_of(self, message_id: int | None) -> "Card":
+        """Returns a copy that rewrites that message, or is sent as a new one if it is None."""
+        return replace(self, replaces=message_id)
 
 
 class Mark(Enum):

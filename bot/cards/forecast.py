@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
 from bot.cards.card import Card, File
-from bot.cards.text import as_many_as_fit, escaped, italic_note, lines
+from bot.cards.text import INDENT, as_many_as_fit, escaped, italic_note, lines
 from bot.rules.analysis.forecast import Forecast
 from bot.rules.analysis.tactics import MAX_TICKS, arms_of
 from bot.rules.battle.battle import Battle
@@ -56,7 +56,7 @@ def _results(forecast: Forecast, party: Mapping[str, str], tick: str) -> str:
     """Says who wins, who goes down and how long it takes. `party` has names by character id."""
     fights = forecast.fights
     downs = [
-        f"\u2003{escaped(name)}: {_percent(forecast.down[who], fights)}"
+        f"{INDENT}{escaped(name)}: {_percent(forecast.down[who], fights)}"
         for who, name in party.items()
     ]
     # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.

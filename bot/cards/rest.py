@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import Card, Tone
 from bot.cards.health import Characters, name_and_condition, rolled_line
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit, lines
+from bot.cards.text import INDENT, as_many_as_fit, lines
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Event, Rested
 
@@ -24,7 +24,7 @@ def _row(rested: Rested, character: Seen) -> str:
     sheet = character.sheet
     rows = [name_and_condition(character)]
     if rested.health:
-        rows.append(rolled_line(f"\u2003{sheet.words.health} back", rested.health))
+        rows.append(rolled_line(f"{INDENT}{sheet.words.health} back", rested.health))
     if rested.aeps:
-        rows.append(rolled_line("\u2003AEPs back", rested.aeps) + f" · AEP {sheet.aeps}")
+        rows.append(rolled_line(f"{INDENT}AEPs back", rested.aeps) + f" · AEP {sheet.aeps}")
     return lines(*rows)

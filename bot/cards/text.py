@@ -16,19 +16,20 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _PAGE_LINES = 20
+INDENT = "\u2003"  # an em space
 
 
 def escaped(text: str, *, links: bool = True) -> str:
     """Escapes text so that Discord shows it as typed. Links and custom emoji still work.
 
-    With `links`, each link is put in angle brackets.
+    A link is put in angle brackets, to mark where it ends. `links=False` leaves it bare.
     """
 
-    def escape(mark: re.Match[str]) -> str:
-        markup = mark[0]
-        if mark["link"]:  # Discord hides the angle brackets, which mark where the link ends
+    def escape(found: re.Match[str]) -> str:
+        markup = found[0]
+        if found["link"]:  # Discord does not show the angle brackets
             return f"<{markup}>" if links else markup
-        if mark["emoji"]:
+        if found["emoji"]:
             return markup
         # The backslash goes before the last character: `*` gives `\*`, and `12.` gives `12\.`.
         return f"{markup[:-1]}\\{markup[-1]}"
@@ -37,7 +38,7 @@ def escaped(text: str, *, links: bool = True) -> str:
 
 
 def short_name(name: str, limit: int) -> str:
-    """Shortens a name in the middle, because copies of a foe differ only at the end."""
+    """Shortens a name in the middle, as in `Hobgob… 12`, since copies differ only at the end."""
     return name if len(name) <= limit else f"{name[: limit - 4]}…{name[-3:]}"
 
 
@@ -84,24 +85,31 @@ def refusal_card(message: str, buttons: Sequence[Button] = ()) -> Card:
 
 
 def receipt_card(sentence: str, *, private: bool = False) -> Card:
+    """Returns a card of one sentence, which confirms that something was done."""
     return Card("", escaped_but_for_code(sentence), private=private)
 
 
 def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int = 0) -> str:
-    """Joins the rows that fit in `width` characters, and says how many more there are.
+    """Joins the rows that fit in `width` characters. Any others become `…and 3 more.`
 
-    If `rows` is already cut short, `total` is how many there were.
+    If the caller has already left some rows out, `total` is how many there were in all.
     """
-    total = total or len(rows)
-    used = 0
-    for count, row in enumerate(rows):
-        used += len(row) + 1
-        if used > width:
-            rows = rows[:count]
+    shown = []
+    length = 0
+    for row in rows:
+        length += len(row) + 1  # with its line break
+        if length > width:
             break
-    if len(rows) == total:
-        return "\n".join(rows)
-    return "\n".join([*rows, f"…and {total - len(rows):,} more."])
+        shown.append(row)
+    left_out = (total or len(rows)) - len(shown)
+    if left_out:
+        shown.append(f"…and {left_out:,} more.")
+    return "\n".join(shown)
+
+
+def escaped_to_fit(rows: Sequence[str], width: int) -> str:
+    """Escapes rows, but for their `code` spans, and joins as many as fit in `width` characters."""
+    return as_many_as_fit([escaped_but_for_code(row) for row in rows], width)
 
 
 def first_that_fits(versions: Iterable[str], width: int = MAX_TEXT) -> str:
@@ -121,14 +129,16 @@ def paged(
     *arguments: object,
     most: int = _PAGE_LINES,
 ) -> Card:
-    """Adds page number `page` of `rows` to the card, with at most `most` rows to a page.
+    """Splits `rows` into pages of at most `most` rows, and adds page number `page` to the card.
 
-    `verb` and `arguments` are for the buttons that `on_page` adds.
+    `verb` and `arguments` make the ids of the Back and More buttons.
     """
     pages: list[list[str]] = [[]]
     for row in rows:
-        size = len(card.text) + sum(len(shown) + 1 for shown in pages[-1])
-        if pages[-1] and (len(pages[-1]) >= most or size + len(row) >= MAX_TEXT):
+        last_page = pages[-1]
+        text_with_row = card.text + "\n".join([*last_page, row])
+        is_full = len(last_page) >= most or len(text_with_row) >= MAX_TEXT
+        if last_page and is_full:
             pages.append([])
         pages[-1].append(row)
     page = min(page, len(pages))
@@ -143,8 +153,8 @@ def on_page(card: Card, page: int, pages: int, verb: Verb, *arguments: object) -
     """
     if pages == 1:
         return card
-    turns = []
-    for label, to in (("Back", page - 1), ("More", page + 1)):
-        if 1 <= to <= pages:
-            turns.append(button(label, verb, *arguments, to))
-    return replace(card, title=f"{card.title} ({page}/{pages})").with_buttons(*turns)
+    buttons = []
+    for label, destination in (("Back", page - 1), ("More", page + 1)):
+        if 1 <= destination <= pages:
+            buttons.append(button(label, verb, *arguments, destination))
+    return replace(card, title=f"{card.title} ({page}/{pages})").with_buttons(*buttons)
