@@ -67,47 +67,47 @@ def attack_card(
 ) -> Card:
     """Returns the card for one action's attacks. `say` is what the attacker says, if anything."""
     strikes = [event for event in events if isinstance(event, Struck)]
-    attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
-    targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
+    attackers = _each_once([strike.who for strike in strikes], characters)
+    targets = _each_once([strike.target for strike in strikes], characters)
 
     speech = italic_note(f"“{' '.join(say.split())}”") if say else ""
-    opening = lines(speech, _shared_terms(strikes))
+    opening = lines(speech, _shared_weapon_and_score(strikes))
     notes = [
-        *irregularity_lines(events, characters, fight, _name_of(attackers)),
+        *irregularity_lines(events, characters, fight, _name_of_attackers(attackers)),
         *map(italic_note, _notes(events, characters)),
     ]
     closing = as_many_as_fit(notes, 600)
-    versions = (lines(opening, body, closing) for body in _bodies(strikes, targets, characters))
+    bodies = _versions_of_body(strikes, targets, characters)
+    text = first_that_fits((lines(opening, body, closing) for body in bodies), 3_700)
 
     tone = Tone.GOOD if any(strike.attack.hit for strike in strikes) else Tone.BAD
-    card = Card(_title(attackers, targets), first_that_fits(versions, 3_700), tone)
-    if fight:
-        return card
-    return _with_recover_button(card, strikes)
+    card = Card(_title(attackers, targets), text, tone)
+    return card if fight else _with_recover_button(card, strikes)
+
+
+def _each_once(ids: Sequence[str | None], characters: Characters) -> list[Seen]:
+    """Returns the characters with these ids, in order, without repeats. A None is skipped."""
+    return [characters[who] for who in dict.fromkeys(ids) if who]
 
 
 def _title(attackers: Sequence[Seen], targets: Sequence[Seen]) -> str:
+    """Returns a title such as `Aria attacks Wolf` or `Aria and Bran attack Wolf`."""
     name_is_plural = len({c.kind for c in attackers}) > 1  # copies of one NPC share one name
     verb = "attack" if name_is_plural else "attacks"
     whom = listed([target.name for target in targets], most=3)
-    return f"{_name_of(attackers)} {verb} {whom}".strip()
+    return f"{_name_of_attackers(attackers)} {verb} {whom}".strip()
 
 
-def _bodies(
+def _versions_of_body(
     strikes: Sequence[Struck], targets: Sequence[Seen], characters: Characters
 ) -> list[str]:
     """Returns the ways to describe the attacks, the fullest first."""
     if len(strikes) == 1:
         return [_in_full(strikes[0], characters)]
-    varies = {  # a heading shows only what the attacks do not share
-        "show_attacker": len({strike.who for strike in strikes}) > 1,
-        "show_terms": not _shared_terms(strikes),
-        "show_target": len(targets) > 1,
-    }
-    blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
+    full = lines(*_each_under_a_heading(strikes, targets, characters))
     brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
-    totals = as_many_as_fit(list(_totals(strikes, targets)), 700)
-    return [lines(blocks, totals), lines(brief, totals)]
+    totals = as_many_as_fit(list(_total_damage_lines(strikes, targets)), 700)
+    return [lines(full, totals), lines(brief, totals)]
 
 
 def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
@@ -116,55 +116,58 @@ def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
     if not fumbles:
         return card
     # A button's id has room only for the start of the weapon's name.
-    back = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, fumbles[0].attack.weapon[:30])
+    recover = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, fumbles[0].attack.weapon[:30])
     note = italic_note("No rounds pass outside a fight, so it stays lost until this is pressed.")
-    return card.with_lines(note).with_buttons(back)
+    return card.with_lines(note).with_buttons(recover)
 
 
-def _name_of(attackers: Sequence[Seen]) -> str:
+def _name_of_attackers(attackers: Sequence[Seen]) -> str:
+    """Returns `Goblin ×3` for copies of one NPC, and otherwise a list such as `Aria and Bran`."""
     if len(attackers) > 1 and len({c.kind for c in attackers}) == 1:
         return f"{attackers[0].kind} ×{len(attackers)}"
     return listed([attacker.name for attacker in attackers], most=3)
 
 
-def _terms(strike: Struck) -> str:
+def _weapon_and_score(strike: Struck) -> str:
+    """Returns text such as `sword · Weapons 45`."""
     return joined(" · ", escaped(strike.attack.weapon), score_line(strike.attack.check))
 
 
-def _shared_terms(strikes: Sequence[Struck]) -> str:
+def _shared_weapon_and_score(strikes: Sequence[Struck]) -> str:
     """Returns the weapon and score if every attack has the same ones, or else ""."""
-    terms = {_terms(strike) for strike in strikes}
+    terms = {_weapon_and_score(strike) for strike in strikes}
     return terms.pop() if len(terms) == 1 else ""
 
 
-def _head(
-    strike: Struck, characters: Characters, show_attacker: bool, show_terms: bool, show_target: bool
-) -> str:
-    """Returns the heading for one of several attacks. Its terms are the weapon and the score."""
-    attacker = f"**{escaped(characters[strike.who].name)}**" if show_attacker else ""
-    heading = joined(" · ", attacker, _terms(strike) if show_terms else "")
-    target = (
-        f"on {escaped(characters[strike.target].name)}" if show_target and strike.target else ""
-    )
-    return joined(" ", heading, target)
+def _each_under_a_heading(
+    strikes: Sequence[Struck], targets: Sequence[Seen], characters: Characters
+) -> Iterator[str]:
+    """Describes each attack in full, after a heading such as `**Aria** · axe · Hit 45 on Wolf`.
 
-
-def _block(head: str, strike: Struck, characters: Characters) -> str:
-    """Describes an attack under the heading `head`. A short heading shares its first line."""
-    text = _in_full(strike, characters)
-    if not head:
-        return text
-    return f"{head} · {text}" if len(head) < 24 else lines(head, text)
+    A heading leaves out whatever is the same for all the attacks.
+    """
+    attackers_differ = len({strike.who for strike in strikes}) > 1
+    weapons_differ = not _shared_weapon_and_score(strikes)
+    for strike in strikes:
+        heading = joined(
+            " · ",
+            f"**{escaped(characters[strike.who].name)}**" if attackers_differ else "",
+            _weapon_and_score(strike) if weapons_differ else "",
+        )
+        if len(targets) > 1 and strike.target:
+            heading = joined(" ", heading, f"on {escaped(characters[strike.target].name)}")
+        separator = " · " if len(heading) < 24 else "\n"  # a long heading gets its own line
+        yield joined(separator, heading, _in_full(strike, characters))
 
 
 def _in_full(strike: Struck, characters: Characters) -> str:
     """Describes an attack: its die, its verdict and what came of it."""
     attack = strike.attack
-    stand_in = f"No Weapons Ability, so {attack.check.score.name} is used."
+    fallback_score_note = f"No Weapons Ability, so {attack.check.score.name} is used."
     return lines(
         f"{die_line(attack.check)}: **{BLOWS[attack.blow]}**",
         check_remarks(attack.check),
-        stand_in if attack.stand_in else "",
+        fallback_score_note if attack.stand_in else "",
         _consequence(strike, characters),
     )
 
@@ -199,7 +202,8 @@ def _in_brief(strike: Struck, characters: Characters) -> str:
     return f"{name} [{strike.attack.check.natural}] {outcome}"
 
 
-def _totals(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]:
+def _total_damage_lines(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]:
+    """Yields the damage that each target took in all, without the hits that are still waiting."""
     for target in targets:
         if total := sum(s.taken for s in strikes if s.target == target.id and not s.waits):
             yield f"In all, {damage_taken_line(target, total)}"
@@ -208,19 +212,19 @@ def _totals(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]
 def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
     """Yields notes on attacks that were not made, and on the ammunition that is left."""
 
-    def names(ids: Sequence[str]) -> str:
+    def names_of(ids: Sequence[str]) -> str:
         return listed([characters[who].name for who in dict.fromkeys(ids)], most=4)
 
     held_back = [event.who for event in events if isinstance(event, HeldBack)]
     if held_back:
-        yield f"With nobody left standing, {names(held_back)} did not attack."
+        yield f"With nobody left standing, {names_of(held_back)} did not attack."
     unarmed = [event for event in events if isinstance(event, Unarmed)]
     for weapon in dict.fromkeys(event.weapon for event in unarmed):
-        without = names([event.who for event in unarmed if event.weapon == weapon])
-        yield f"{without} could not use the {weapon}."
-    # Only the last count of each attacker's supply is kept.
-    left = {(e.who, e.supply): e.left for e in events if isinstance(e, Spent)}
-    for (_, supply), count in left.items():
+        attackers = names_of([event.who for event in unarmed if event.weapon == weapon])
+        yield f"{attackers} could not use the {weapon}."
+    # Each attack reports what is left, so a later event overwrites an earlier one.
+    last_counts = {(e.who, e.supply): e.left for e in events if isinstance(e, Spent)}
+    for (_, supply), count in last_counts.items():
         yield f"Left: {supply} x{count}"
 
 
@@ -237,20 +241,26 @@ def landings_card(
     title: str, events: Sequence[Event], characters: Characters, *before: str
 ) -> Card:
     """Returns the card for hits that have landed. `before` are lines to put at its top."""
-    landings = [event for event in events if isinstance(event, Landed)]
+    hits = [event for event in events if isinstance(event, Landed)]
     full = "\n\n".join(
-        hit_and_outcome_lines(characters[landed.who].with_health(landed.health), landed.landing)
-        for landed in landings
+        hit_and_outcome_lines(characters[hit.who].with_health(hit.health), hit.landing)
+        for hit in hits
     )
-    targets = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
+    targets = _each_once([hit.who for hit in hits], characters)
     brief = lines(
-        f"In all: **{sum(landed.landing.taken for landed in landings)}**",
-        as_many_as_fit([name_and_condition(character) for character in targets], 2_500),
+        f"In all: **{sum(hit.landing.taken for hit in hits)}**",
+        as_many_as_fit([name_and_condition(target) for target in targets], 2_500),
     )
-    after = ""
+    note = _unreached_note(events, characters)
+    return Card(title, first_that_fits(lines(*before, body, note) for body in (full, brief)))
+
+
+def _unreached_note(events: Sequence[Event], characters: Characters) -> str:
+    """Returns a note such as `Wolf is down, so 2 hits do not land.`, or "" if all landed."""
     unreached = [event for event in events if isinstance(event, Unreached)]
-    if unreached:
-        hits = f"{counted(len(unreached), 'hit')} {'do' if len(unreached) > 1 else 'does'}"
-        who, obstacle = unreached[0]
-        after = italic_note(f"{characters[who].name} is {obstacle}, so {hits} not land.")
-    return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))
+    if not unreached:
+        return ""
+    who, obstacle = unreached[0]
+    hits = counted(len(unreached), "hit")
+    verb = "do" if len(unreached) > 1 else "does"
+    return italic_note(f"{characters[who].name} is {obstacle}, so {hits} {verb} not land.")
