@@ -22,32 +22,38 @@ _SPECIALS = {
 }
 
 
-def _steps(modifier: Modifier) -> list[tuple[int, str]]:
-    """Returns (amount, reason) for the modifier that the user typed, and then for each effect."""
+def _amounts_and_reasons(modifier: Modifier) -> list[tuple[int, str]]:
+    """Returns the modifier that the user typed, if any, and then each effect's.
+
+    For example: `[(-10, "Very Hard, harder"), (2, "Bless")]`.
+    """
     direction = ""
     if modifier.typed_amount:
         direction = "easier" if modifier.typed_amount > 0 else "harder"
     reason = joined(", ", modifier.name, direction)
-    typed_steps = [(modifier.typed_amount, reason)] if reason else []
-    effect_steps = [(amount, escaped(name)) for name, amount in modifier.effects]
-    return [*typed_steps, *effect_steps]
+    typed = [(modifier.typed_amount, reason)] if reason else []
+    from_effects = [(amount, escaped(name)) for name, amount in modifier.effects]
+    return [*typed, *from_effects]
 
 
 def score_with_modifiers(score: Score, modifier: Modifier) -> str:
     """Formats a score and modifier, as in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
-    weapon = [(modifier.weapon, "weapon")] if modifier.weapon else []
+    weapon_bonus = [(modifier.weapon, "weapon")] if modifier.weapon else []
     parts = [name_and_value(score)]
-    for step, reason in (*weapon, *_steps(modifier)):
-        if step:
-            parts.append(f"{'+' if step > 0 else '-'} {abs(step)}")
+    for amount, reason in (*weapon_bonus, *_amounts_and_reasons(modifier)):
+        if amount:
+            parts.append(f"{'+' if amount > 0 else '-'} {abs(amount)}")
         parts.append(f"({reason})")
     return " ".join(parts)
 
 
 def modifier_line(modifier: Modifier) -> str:
-    """Formats a modifier without its score. The leading word stops Markdown making a bullet."""
-    steps = ", ".join(f"{step:+} ({reason})" for step, reason in _steps(modifier))
-    return f"Modifier {steps}" if steps else ""
+    """Formats a modifier without its score, as in `Modifier -10 (harder), +2 (Bless)`."""
+    amounts = ", ".join(
+        f"{amount:+} ({reason})" for amount, reason in _amounts_and_reasons(modifier)
+    )
+    # Without the leading word, Markdown could take the sign for a bullet.
+    return f"Modifier {amounts}" if amounts else ""
 
 
 def name_and_value(score: Score) -> str:
@@ -67,7 +73,7 @@ def score_line(check: Check) -> str:
 
 
 def die_line(check: Check) -> str:
-    """Returns text such as `d100 = 38` or, where the game writes the score, `d25 (15) = 9`."""
+    """Returns `d100 = **38**`, or `d25 (15) = **9**` in a game that writes the score there."""
     score = f" {check.score.notation}" if check.score.notation else ""
     return f"d{check.score.sides}{score} = **{check.natural}**"
 
@@ -77,26 +83,26 @@ def switch_note(switch: str) -> str:
 
 
 def check_remarks(check: Check) -> str:
+    """Explains a special roll, such as 01, and names any switch that decided the check."""
     return lines(
         _SPECIALS[check.special] if check.special else "",
         switch_note(check.switch_in_force) if check.decided_by_switch else "",
     )
 
 
-def check_text(check: Check) -> str:
-    return lines(
+def check_card(title: str, check: Check, *after: str) -> Card:
+    """Returns the card for a check. `after` are lines to put at its end."""
+    text = lines(
         score_line(check),
         f"{die_line(check)}: **{verdict(check)}**",
         check_remarks(check),
+        *after,
     )
-
-
-def check_card(title: str, check: Check, *after: str) -> Card:
-    text = lines(check_text(check), *after)
     return Card(title, text, Tone.GOOD if check.success else Tone.BAD)
 
 
 def fatigue_line(check: Check) -> str:
+    """Says whether a character must rest, after a fatigue roll."""
     if check.success:
         return "Can carry on."
     if check.score.hidden:
@@ -105,22 +111,24 @@ def fatigue_line(check: Check) -> str:
 
 
 def call_result(check: Check, *, fatigue: bool) -> str:
-    """Formats one character's answer to a `/call`, on one line.
+    """Formats one answer to a `/call`, as in `Stealth 35, Bless +2, d100 = 9, needs 37: Success.`
 
     `fatigue` is whether it is a fatigue roll, which also says if they must rest.
     """
     score = check.score
-    die_line_shows_value = bool(score.notation)  # as in `d25 (15)`
-    name = escaped(score.name) if score.hidden or die_line_shows_value else name_and_value(score)
-    needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
-    effects = "".join(f", {escaped(effect)} {step:+}" for effect, step in check.modifier.effects)
-    roll = joined(", ", name + effects, die_line(check))
+    # A score with a notation has its value beside the die, as in `d25 (15)`.
+    name = escaped(score.name) if score.hidden or score.notation else name_and_value(score)
+    for effect, amount in check.modifier.effects:
+        name += f", {escaped(effect)} {amount:+}"
+    roll = joined(", ", name, die_line(check))
+    if check.modifier.amount and not score.hidden:
+        roll += f", needs {check.target}"
     text = lines(
-        f"{roll}{needs}: **{verdict(check)}**.",
+        f"{roll}: **{verdict(check)}**.",
         check_remarks(check),
         fatigue_line(check) if fatigue else "",
     )
-    return " ".join(text.split())
+    return " ".join(text.split())  # all on one line
 
 
 def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
@@ -142,14 +150,15 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
 
 
 def _call_rows(results: Sequence[tuple[str, str | None]], name_room: int) -> list[str]:
+    """Formats (name, result) pairs, with each name cut to `name_room` characters."""
     return [
         f"**{escaped(short_name(name, name_room))}**: {result or 'yet to roll'}"
         for name, result in results
     ]
 
 
-def call_buttons(offer: str) -> tuple[Button, Button]:
-    return (
+def call_buttons(offer: str) -> list[Button]:
+    return [
         button("Roll", Verb.ANSWER_CALL, offer, "mine", tone=Tone.PLAIN),
         button("GM: the rest", Verb.ANSWER_CALL, offer, "rest"),
-    )
+    ]

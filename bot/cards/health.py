@@ -18,16 +18,16 @@ from bot.rules.text.wording import listed
 Characters: TypeAlias = Mapping[str, Seen]
 """Characters by id."""
 
-_BAR = 5
+_BAR_LENGTH = 5
 OBSTACLES = {Obstacle.DOWN: "is down", Obstacle.DEAD: "is dead", Obstacle.COVER: "is harder to hit"}
 
 
 def bar_of(pool: Pool) -> str:
-    """Draws a health bar, which is full only when unhurt and empty only when down."""
-    filled = ceil(_BAR * max(pool.current, 0) / (pool.maximum or 1))
-    most = _BAR - 1 if pool.current < pool.maximum else _BAR
-    filled = min(filled, most)
-    return "▰" * filled + "▱" * (_BAR - filled)
+    """Draws a health bar such as `▰▰▰▱▱`. It is full only when unhurt, and empty only when down."""
+    filled = ceil(_BAR_LENGTH * max(pool.current, 0) / (pool.maximum or 1))
+    is_hurt = pool.current < pool.maximum
+    filled = min(filled, _BAR_LENGTH - 1 if is_hurt else _BAR_LENGTH)
+    return "▰" * filled + "▱" * (_BAR_LENGTH - filled)
 
 
 def condition(character: Seen, *, bar: bool = True) -> str:
@@ -44,7 +44,7 @@ def condition(character: Seen, *, bar: bool = True) -> str:
     if isinstance(health, RoughPool):
         return str(health)
     for unrolled in sheet.unrolled:
-        if unrolled.name == sheet.words.health:
+        if unrolled.name == sheet.words.health:  # it is still dice, as in `Health 3d6`
             return f"{sheet.words.health} {escaped(unrolled.dice)}"
     text = f"{sheet.words.health} {health}"
     if sheet.down:
@@ -53,6 +53,7 @@ def condition(character: Seen, *, bar: bool = True) -> str:
 
 
 def with_condition(text: str, character: Seen) -> str:
+    """Adds the character's health to `text`, as in `Aria takes 5 · Health 48/60 ▰▰▰▰▱`."""
     health = condition(character)
     return f"{text} · {health}" if health else text
 
@@ -78,7 +79,10 @@ def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
 
 
 def _faces(term: Term, faces: tuple[int, ...]) -> str:
-    return ", ".join(str(f) if term.worth(f) == f else f"{f}→{term.worth(f)}" for f in faces)
+    """Lists the faces rolled. One that counts as another number shows both, as in `3→4, 17`."""
+    return ", ".join(
+        str(face) if term.worth(face) == face else f"{face}→{term.worth(face)}" for face in faces
+    )
 
 
 def evasion_lines(evasion: Evasion) -> str:
@@ -86,41 +90,45 @@ def evasion_lines(evasion: Evasion) -> str:
     check = evasion.check
     if check is None:
         return switch_note(evasion.denied_by) if evasion.denied_by else ""
-    needs = "" if check.score.hidden else f": needs {check.target}"
+    target_number = "" if check.score.hidden else f": needs {check.target}"
     return lines(
-        f"Evade · {modifier_line(check.modifier)}{needs}" if check.modifier.effects else "",
+        f"Evade · {modifier_line(check.modifier)}{target_number}" if check.modifier.effects else "",
         f"Evade: {die_line(check)}: {verdict(check)}",
         check_remarks(check),
     )
 
 
-def _with(effects: Sequence[str]) -> str:
+def _with_effects(effects: Sequence[str]) -> str:
+    """Returns a suffix such as ` (with Bless and Rage)`, or "" if there are no effects."""
     return escaped(f" (with {listed(effects)})") if effects else ""
 
 
-def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
+def _wound_lines(words: Words, wound: Wound, armor_effects: Sequence[str]) -> str:
     """Shows the arithmetic from the damage rolled to the damage taken.
 
-    `wards` names the effects that changed the target's armor.
+    `armor_effects` names the effects that changed the target's armor.
     """
     steps = []
     if wound.multiplied != wound.rolled:
         steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
     extra = wound.dealt - wound.multiplied
-    if extra:
+    if extra:  # the target was impaled
         steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
-    return lines(*steps, _armor_line(words, wound, wards))
+    return lines(*steps, _armor_line(words, wound, armor_effects))
 
 
-def _armor_line(words: Words, wound: Wound, wards: Sequence[str]) -> str:
-    """Says how much damage the armor stopped. `wards` names the effects that changed the armor."""
+def _armor_line(words: Words, wound: Wound, armor_effects: Sequence[str]) -> str:
+    """Says how much damage the armor stopped, as in `Armor 4 (with Shield): 10 - 4 = 6`.
+
+    `armor_effects` names the effects that changed the armor.
+    """
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
-    armor = f"{words.armor}{amount}{_with(wards)}"
+    armor = f"{words.armor}{amount}{_with_effects(armor_effects)}"
     if not wound.stopped:
-        return f"{armor} stops nothing" if wards else ""
-    if wound.armor is None:  # an NPC's is hidden
+        return f"{armor} stops nothing" if armor_effects else ""
+    if wound.armor is None:  # an NPC's armor is hidden, so no numbers are given
         return f"{armor} stops some" if wound.taken else f"{armor} stops it all"
-    if wound.stopped > wound.dealt:
+    if wound.stopped > wound.dealt:  # the subtraction below would go under 0
         return f"{armor} stops it all"
     return f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}"
 
@@ -131,17 +139,16 @@ def hit_working_lines(words: Words, landing: Landing) -> str:
     if landing.damage is None:
         return evasion
     rolled, wound = landing.damage
-    damage = rolled_line(words.damage + _with(landing.boosts), rolled)
+    damage = rolled_line(words.damage + _with_effects(landing.boosts), rolled)
     return lines(evasion, damage, _wound_lines(words, wound, landing.wards))
 
 
 def hit_and_outcome_lines(target: Seen, landing: Landing) -> str:
-    """Shows the steps of a hit already applied to `target`, then that it evades or is harmed."""
-    evaded = landing.evasion.evaded
-    end = (
-        f"{escaped(target.name)} **evades**" if evaded else damage_taken_line(target, landing.taken)
-    )
-    return lines(hit_working_lines(target.sheet.words, landing), end)
+    """Shows a hit's steps, then that `target` evades or takes damage. Pass it as it is after."""
+    steps = hit_working_lines(target.sheet.words, landing)
+    if landing.evasion.evaded:
+        return lines(steps, f"{escaped(target.name)} **evades**")
+    return lines(steps, damage_taken_line(target, landing.taken))
 
 
 def marked_dice_lines(

@@ -53,22 +53,23 @@ def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
 
 
 def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
+    """Returns the buttons with which an offer is answered, which depend on its kind."""
     verb = _APPLY.get(type(offer.terms))
     if verb:
         apply = button("Apply", verb, offer.id, tone=Tone.PLAIN)
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
         case offers.PendingHits():
-            return _answers(Verb.ANSWER_HITS, offer, {"Evade": "evade", "Take it": "take"})
+            return _answer_buttons(Verb.ANSWER_HITS, offer, {"Evade": "evade", "Take it": "take"})
         case offers.PowerDice(needs_a_target=True):
             another = button("Another target", Verb.AIM, offer.id)
             return [another, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.PowerDice(does=does):
-            uses = _answers(Verb.APPLY_POWER, offer, _POWER_ANSWERS[does])
+            uses = _answer_buttons(Verb.APPLY_POWER, offer, _POWER_ANSWERS[does])
             return [*uses, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.Interruption():
             rulings = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
-            return _answers(Verb.INTERRUPT, offer, rulings)
+            return _answer_buttons(Verb.INTERRUPT, offer, rulings)
         case offers.PowerEffect(effect=effect):
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
@@ -78,12 +79,12 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
         case offers.Loot():
             return [button("Loot", Verb.LOOT, offer.id)]
         case offers.Call(show="everyone"):
-            return list(call_buttons(offer.id))
+            return call_buttons(offer.id)
         case offers.Secret():
             return secret_buttons(offer.id)
         case _:
             return []
 
 
-def _answers(verb: Verb, offer: Offer, by_label: dict[str, str]) -> list[Button]:
-    return [button(label, verb, offer.id, answer) for label, answer in by_label.items()]
+def _answer_buttons(verb: Verb, offer: Offer, answer_by_label: dict[str, str]) -> list[Button]:
+    return [button(label, verb, offer.id, answer) for label, answer in answer_by_label.items()]
