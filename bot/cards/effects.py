@@ -1,6 +1,6 @@
 """Describing effects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.cards.health import Characters
 from bot.cards.text import escaped, italic_note, joined, lines
@@ -29,6 +29,7 @@ def effect_summary(effect: Effect, game: str | None = None) -> str:
 
 
 def with_time_left(effect: Effect, game: str) -> str:
+    """Returns text such as `Bless (2 rounds left)`, or just `Bless` if it has no time limit."""
     left = f" ({counted(effect.left, GAMES[game].tick)} left)" if effect.left else ""
     return effect.name + left
 
@@ -47,22 +48,25 @@ def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Char
     game = characters[begun[0].who].sheet.game
     bearers = [characters[event.who].name for event in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    gist = effect_summary(effect, game)  # such as "+10 on all rolls"
-    bearers_by_old_gist: dict[str, list[str]] = {}
-    for event in begun:
-        if event.replaced is None:
-            continue
-        old_gist = effect_summary(event.replaced, game)
-        if old_gist != gist:
-            bearer = characters[event.who].name
-            bearers_by_old_gist.setdefault(old_gist or "nothing", []).append(bearer)
-    replacement_lines = [
-        escaped(f"On {listed(names)} it gave: {old}.") for old, names in bearers_by_old_gist.items()
-    ]
+    summary = effect_summary(effect, game)  # such as "+10 on all rolls"
     has_hidden_numbers = any(event.hidden for event in begun)
     return lines(
         escaped(f"{effect.name} is on {listed(bearers)}{length}."),
-        escaped(f"It gives: {gist}.") if gist else "",
-        *replacement_lines,
+        escaped(f"It gives: {summary}.") if summary else "",
+        *_replacement_lines(begun, summary, characters, game),
         italic_note("A GM sees all its numbers on the sheet.") if has_hidden_numbers else "",
     )
+
+
+def _replacement_lines(
+    begun: Sequence[EffectBegun], new_summary: str, characters: Characters, game: str
+) -> Iterator[str]:
+    """Says what each replaced effect gave, unless the new one of that name gives the same."""
+    names_by_old_summary: dict[str, list[str]] = {}
+    for event in begun:
+        if event.replaced:
+            old_summary = effect_summary(event.replaced, game)
+            names_by_old_summary.setdefault(old_summary, []).append(characters[event.who].name)
+    for old_summary, names in names_by_old_summary.items():
+        if old_summary != new_summary:
+            yield escaped(f"On {listed(names)} it gave: {old_summary or 'nothing'}.")

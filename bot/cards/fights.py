@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.cards.card import Button, Card, Tone, Verb, button
+from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.effects import with_time_left
 from bot.cards.health import Characters, condition
 from bot.cards.news import news_lines
 from bot.cards.text import (
+    INDENT,
     as_many_as_fit,
     escaped,
     first_that_fits,
@@ -56,48 +57,50 @@ def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
     `can_cast` and `can_use` say whether anyone whose turn it is has a Power to cast or a thing to
     use.
     """
-    fight, battle, _, _ = view
-    turn = fight.turn(battle.up)
+    fight, battle = view.fight, view.battle
+    turn_id = fight.turn(battle.up)
     to_act = [c for c in battle.up if not c.casting]
-    over = battle.foes_are_down
-    buttons: list[Button] = []
-    if to_act and not over:
-        buttons.append(button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN))
+    foes_are_down = battle.foes_are_down
+    buttons = []
+    if to_act and not foes_are_down:
+        buttons.append(button("Attack", Verb.ATTACK, turn_id, tone=Tone.PLAIN))
     if can_cast:
-        buttons.append(button("Cast", Verb.CAST, turn, tone=Tone.PLAIN))
+        buttons.append(button("Cast", Verb.CAST, turn_id, tone=Tone.PLAIN))
     if can_use:
-        buttons.append(button("Use", Verb.USE, turn, tone=Tone.PLAIN))
+        buttons.append(button("Use", Verb.USE, turn_id, tone=Tone.PLAIN))
     if to_act:
-        buttons.append(button("Pass", Verb.PASS, turn))
+        buttons.append(button("Pass", Verb.PASS, turn_id))
     buttons += [
         button("Join", Verb.JOIN, fight.id),
-        button("Next", Verb.NEXT, turn),
-        button("End", Verb.END, fight.id, tone=Tone.PLAIN if over else Tone.BAD),
+        button("Next", Verb.NEXT, turn_id),
+        button("End", Verb.END, fight.id, tone=Tone.PLAIN if foes_are_down else Tone.BAD),
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
-    return Card(view.title, _text(view), buttons=buttons, brief=_whose_turn(view, 20))
+    return Card(
+        view.title, _tracker_text(view), buttons=buttons, brief=_whose_turn(view, name_room=20)
+    )
 
 
 def gm_view_card(view: FightView) -> Card:
-    return Card(view.title, _text(view), private=True)
+    return Card(view.title, _tracker_text(view), private=True)
 
 
-def _text(view: FightView) -> str:
+def _tracker_text(view: FightView) -> str:
     """Returns the tracker's text, with names and details shortened until it fits."""
     if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
-    rows = _rows(view)
+    rows = _grouped_into_rows(view)
 
     def version(name_room: int, details_room: int) -> str:
         """Returns the tracker's text, with names and details cut to that many characters."""
         texts = (_row(view, row, name_room, details_room) for row in rows)
-        footer = lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
+        footer = lines(_waiting_dice_line(view.unanswered), _whose_turn(view, name_room))
         return lines(*texts, "\n" + footer)
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
 
-def _rows(view: FightView) -> list[list[Combatant]]:
+def _grouped_into_rows(view: FightView) -> list[list[Combatant]]:
     """Groups the combatants into rows. On a crowded side, copies in the same state share a row."""
     # The dead get no row. They stay in the fight so that they can be looted or brought back.
     living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
@@ -106,37 +109,38 @@ def _rows(view: FightView) -> list[list[Combatant]]:
     for combatant in living:
         character = view.characters[combatant.id]
         is_in_a_crowd = side_sizes[combatant.side] >= CROWD
-        is_a_numbered_copy = _number_of(character) != 0
+        is_a_numbered_copy = _copy_number(character) != 0
         if is_in_a_crowd and is_a_numbered_copy:
-            looks = condition(character), _extras(view, combatant), character.away
-            shared_row = combatant.side, _turn_symbol(view, combatant), looks
-            rows.setdefault(shared_row, []).append(combatant)
+            state = condition(character), _details(view, combatant), character.away
+            row_key = combatant.side, _turn_symbol(view, combatant), state
+            rows.setdefault(row_key, []).append(combatant)
         else:
             rows[combatant.id] = [combatant]
     return list(rows.values())
 
 
-def _number_of(copy: Seen) -> int:
+def _copy_number(copy: Seen) -> int:
     """Returns the 3 of `Goblin 3`, or 0 for one who is not a numbered copy."""
     kind, _, number = copy.name.rpartition(" ")
     return int(number) if kind == copy.copy_of and re.fullmatch("[0-9]{1,4}", number) else 0
 
 
 def _name_of(alike: Sequence[Seen], room: int) -> str:
-    """Returns one name, or several copies' as in `Goblin 1-3, 7`. A name is cut to `room`."""
+    """Returns one name, cut to `room`. Several copies share it, as in `Goblin 1-3, 7`."""
     if len(alike) == 1:
         return short_name(alike[0].name, room)
-    runs: list[list[int]] = []
-    for number in sorted(map(_number_of, alike)):
-        if runs and number == runs[-1][-1] + 1:
-            runs[-1].append(number)
+    consecutive_runs: list[list[int]] = []
+    for number in sorted(map(_copy_number, alike)):
+        if consecutive_runs and number == consecutive_runs[-1][-1] + 1:
+            consecutive_runs[-1].append(number)
         else:
-            runs.append([number])
-    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+            consecutive_runs.append([number])
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in consecutive_runs)
     return f"{short_name(alike[0].copy_of, room)} {', '.join(spans)}"
 
 
 def _turn_symbol(view: FightView, combatant: Combatant) -> str:
+    """Returns ▶ if it is their turn, ✓ if they have acted, and otherwise ◦."""
     if any(up.id == combatant.id for up in view.battle.up):
         return "▶"
     return "✓" if combatant.id in view.fight.acted else "◦"
@@ -157,8 +161,8 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     health = condition(character, bar=has_room_to_spare)
     initiative = _initiative(view.fight, combatant) if has_room_to_spare else ""
     row = joined(" · ", head, health, _allegiance(character, combatant), initiative)
-    extras = _extras(view, combatant) if details_room else ""
-    return f"{row}\n\u2003{escaped(shorten(extras, details_room))}" if extras else row
+    details = _details(view, combatant) if details_room else ""
+    return f"{row}\n{INDENT}{escaped(shorten(details, details_room))}" if details else row
 
 
 def _allegiance(character: Seen, combatant: Combatant) -> str:
@@ -171,27 +175,28 @@ def _allegiance(character: Seen, combatant: Combatant) -> str:
 
 
 def _initiative(fight: Fight, combatant: Combatant) -> str:
-    """Shows the initiative roll of a combatant's side, or "" if there is none to show."""
+    """Shows a side's initiative as die+Speed=total, such as `7+12=19`, or "" if it has none."""
     for place in fight.order:
-        if place.side == combatant.side and place.die:
+        if place.side == combatant.side and place.die:  # a hidden die is 0
             return f"{place.die}+{place.speed:g}={place.total:g}"
     return ""
 
 
-def _extras(view: FightView, combatant: Combatant) -> str:
+def _details(view: FightView, combatant: Combatant) -> str:
     """Lists a combatant's waiting hits, surprise, casting, lost weapons and effects."""
     fight = view.fight
-    extras = []
+    details = []
     if hits := view.unanswered.hits[combatant.id]:
-        extras.append(f"{counted(hits, 'hit')} waiting")
+        details.append(f"{counted(hits, 'hit')} waiting")
     if combatant.id in fight.surprised:
-        extras.append("surprised")
+        details.append("surprised")
     if casting := combatant.casting:
+        # The + 1 counts the tick that is under way.
         left = counted(casting.last_count + 1 - fight.tick, GAMES[fight.game].tick)
-        extras.append(f"casting {casting.power} ({left} left)")
-    extras += [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
+        details.append(f"casting {casting.power} ({left} left)")
+    details += [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
     effects = view.characters[combatant.id].sheet.effects
-    return "; ".join([*extras, *(with_time_left(effect, fight.game) for effect in effects)])
+    return "; ".join([*details, *(with_time_left(effect, fight.game) for effect in effects)])
 
 
 def _whose_turn(view: FightView, name_room: int) -> str:
@@ -212,10 +217,12 @@ def _whose_turn(view: FightView, name_room: int) -> str:
     )
 
 
-def _dice_line(unanswered: Unanswered) -> str:
-    dice = [f"{shorten(d.power, 30)} ({d.amount})" for d in unanswered.dice.values()]
-    whom = "a target" if all(d.needs_a_target for d in unanswered.dice.values()) else "the GM"
-    return italic_note(f"Dice waiting for {whom}: {listed(dice, most=4)}.") if dice else ""
+def _waiting_dice_line(unanswered: Unanswered) -> str:
+    """Notes the Powers' dice that are not applied yet: `Dice waiting for the GM: Bolt (12).`"""
+    rolls = unanswered.dice.values()
+    labels = [f"{shorten(roll.power, 30)} ({roll.amount})" for roll in rolls]
+    whom = "a target" if all(roll.needs_a_target for roll in rolls) else "the GM"
+    return italic_note(f"Dice waiting for {whom}: {listed(labels, most=4)}.") if rolls else ""
 
 
 def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
@@ -224,15 +231,19 @@ def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
     hits = counted(sum(unanswered.hits[who] for who in targets), "hit")
     names = listed([characters[who].name for who in targets], most=4)
     hits_line = italic_note(f"Still waiting for an answer: {hits} on {names}.") if names else ""
-    return lines(hits_line, _dice_line(unanswered))
+    return lines(hits_line, _waiting_dice_line(unanswered))
 
 
 def tracker_stub(title: str) -> Card:
-    """Returns what is left of a tracker whose message must stay, as for a ping."""
+    """Returns a card that gives only the fight's time, taken from a tracker's `title`.
+
+    It takes the place of an old tracker whose message must stay, as when the message pings someone.
+    """
     return Card("", italic_note(title.removeprefix(TRACKER_TITLE)))
 
 
 def without_tracker(card: Card) -> Card:
+    """Takes the tracker off a card. If nothing would be left to show, returns a stub instead."""
     if card.tracker and card.is_blank:
         return tracker_stub(card.tracker.title).pinging(card.pings)
     return card.with_tracker(None)
@@ -251,20 +262,18 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
 
     Each of `arrivals` is one character, or the copies of one NPC.
     """
-    foes = fight.foe_ids
     newcomers = [character for group in arrivals for character in group]
     sentences = []
     if newcomers:
-        names = [_group_name(group) for group in arrivals]
-        allies = any(c.npc and c.id not in foes for c in newcomers)
-        side = " on the party's side" if allies else ""
-        sentences.append(
-            f"{listed(names)} {'join' if len(newcomers) > 1 else 'joins'} the fight{side}."
-        )
+        names = listed([_group_name(group) for group in arrivals])
+        verb = "join" if len(newcomers) > 1 else "joins"
+        has_npc_allies = any(c.npc and c.id not in fight.foe_ids for c in newcomers)
+        as_allies = " on the party's side" if has_npc_allies else ""
+        sentences.append(f"{names} {verb} the fight{as_allies}.")
     if movers:
-        side = "the foes'" if movers[0].id in foes else "the party's"
-        are = "are" if len(movers) > 1 else "is"
-        sentences.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
+        verb = "are" if len(movers) > 1 else "is"
+        whose = "the foes'" if movers[0].id in fight.foe_ids else "the party's"
+        sentences.append(f"{listed([c.name for c in movers])} {verb} now on {whose} side.")
     return receipt_card(" ".join(sentences))
 
 

@@ -29,17 +29,17 @@ _IRREGULARITIES = {
 
 
 def irregularity_lines(
-    events: Iterable[Event], characters: Characters, fight: Fight | None, group: str = ""
+    events: Iterable[Event], characters: Characters, fight: Fight | None, group_name: str = ""
 ) -> list[str]:
     """Returns notes on irregular actions, such as acting out of turn.
 
-    With a `group` name, each note appears once for the whole group.
+    A `group_name`, such as `Goblin ×3`, replaces each character's name, so that they share a note.
     """
     tick = GAMES[fight.game].tick if fight else ""
     notes = []
     for event in events:
         if isinstance(event, Irregular):
-            name = group or characters[event.who].name
+            name = group_name or characters[event.who].name
             note = _IRREGULARITIES[event.irregularity].format(name=name, tick=tick)
             if note not in notes:
                 notes.append(note)
