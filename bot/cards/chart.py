@@ -1,6 +1,7 @@
 """Charts, drawn with large type on a dark background so that they suit either theme."""
 
 import io
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
@@ -19,7 +20,7 @@ if TYPE_CHECKING:  # a forecast has no need of icepool
 _WIDTH, _HEIGHT = 800, 480
 _LEFT, _RIGHT, _TOP, _BOTTOM = 130, 770, 120, 410
 _MOST_BARS = 100
-_GROUND, _INK, _RULE = "#1e2130", "#f2f3f5", "#4a4f66"
+_BACKGROUND, _INK, _GRIDLINE = "#1e2130", "#f2f3f5", "#4a4f66"
 _BAR, _BAND, _SUCCESS, _FAILURE = "#8ea1ff", "#39416b", "#57d98a", "#6d7390"
 
 
@@ -31,22 +32,24 @@ class Bar(NamedTuple):
 
 def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """Returns the bars and how many totals each covers. Tails too flat to see are left off."""
-    totals, comparison = odds.totals, odds.spec.comparison
+    comparison = odds.spec.comparison
     low, high = _range_shown(odds)
-    step = (high - low) // _MOST_BARS + 1
-    bar_count = (high - low) // step + 1
-    failing, succeeding = [0] * bar_count, [0] * bar_count
-    for total, weight in totals.items():
+    totals_per_bar = (high - low) // _MOST_BARS + 1
+    # A total's weight is how many ways there are to roll it. These are keyed by a bar's index.
+    weights, successes = Counter[int](), Counter[int]()
+    for total, weight in odds.totals.items():
         if low <= total <= high:
-            tally = succeeding if comparison and comparison.holds(total) else failing
-            tally[(total - low) // step] += weight
+            index = (total - low) // totals_per_bar
+            weights[index] += weight
+            if comparison and comparison.holds(total):
+                successes[index] += weight
 
-    whole = totals.denominator()
+    all_ways = odds.totals.denominator()
     bars = [
-        Bar(low + index * step, Fraction(failed + succeeded, whole), Fraction(succeeded, whole))
-        for index, (failed, succeeded) in enumerate(zip(failing, succeeding, strict=True))
+        Bar(lowest, Fraction(weights[index], all_ways), Fraction(successes[index], all_ways))
+        for index, lowest in enumerate(range(low, high + 1, totals_per_bar))
     ]
-    return bars, step
+    return bars, totals_per_bar
 
 
 def _range_shown(odds: "Odds") -> tuple[int, int]:
@@ -62,10 +65,11 @@ def _range_shown(odds: "Odds") -> tuple[int, int]:
     return shown[0], shown[-1]
 
 
-def chart(panels: Sequence["Odds"]) -> bytes:
-    image = Image.new("RGB", (_WIDTH, _HEIGHT * len(panels)))
-    for index, odds in enumerate(panels):
-        image.paste(_panel(odds), (0, index * _HEIGHT))
+def chart(all_odds: Sequence["Odds"]) -> bytes:
+    """Returns a PNG with a bar chart for each roll, one below another."""
+    image = Image.new("RGB", (_WIDTH, _HEIGHT * len(all_odds)))
+    for index, odds in enumerate(all_odds):
+        image.paste(_bar_chart(odds), (0, index * _HEIGHT))
     return _as_png(image)
 
 
@@ -77,7 +81,7 @@ def _as_png(image: Image.Image) -> bytes:
 
 def _canvas(title: str, caption: str) -> tuple[Image.Image, ImageDraw.ImageDraw]:
     """Returns an empty chart under its title and caption, and the means to draw on it."""
-    image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), _BACKGROUND)
     draw = ImageDraw.Draw(image)
     draw.font = ImageFont.load_default(28)
     draw.text((30, 20), title, _INK, ImageFont.load_default(40))
@@ -85,27 +89,32 @@ def _canvas(title: str, caption: str) -> tuple[Image.Image, ImageDraw.ImageDraw]
     return image, draw
 
 
-def _draw_rule(draw: ImageDraw.ImageDraw, y: float, label: str) -> None:
-    draw.line([(_LEFT, y), (_RIGHT, y)], _RULE, 2)
-    draw.text((_LEFT - 12, y), label, _INK, anchor="rm")
+def _draw_gridline(draw: ImageDraw.ImageDraw, y: float, label: str) -> None:
+    """Draws a line across the chart at height `y`, with `label` to its left."""
+    draw.line([(_LEFT, y), (_RIGHT, y)], _GRIDLINE, 2)
+    draw.text((_LEFT - 12, y), label, _INK, anchor="rm")  # by its right middle
 
 
-def _panel(odds: "Odds") -> Image.Image:
+def _bar_chart(odds: "Odds") -> Image.Image:
     """Draws a bar chart of the chance of each total of one roll."""
-    bars, step = bars_of(odds)
+    bars, totals_per_bar = bars_of(odds)
     comparison = odds.spec.comparison
     # The title omits labels, as in `d6[fire]`: a label may use letters that the font lacks.
     title = as_notation(part for part in odds.spec.parts if not isinstance(part, Label))
-    caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
+    caption = (
+        "Chance of each total"
+        if totals_per_bar == 1
+        else f"Chance of each {totals_per_bar:,} totals"
+    )
     if comparison:
         caption += f"; green is {needs(comparison)}"
     image, draw = _canvas(shorten(title, 34).replace("…", "..."), caption)
 
     tallest = max(bar.chance for bar in bars)
     for share in (Fraction(0), Fraction(1, 2), Fraction(1)):
-        _draw_rule(draw, _BOTTOM - float(share) * (_BOTTOM - _TOP), percent(tallest * share))
+        _draw_gridline(draw, _BOTTOM - float(share) * (_BOTTOM - _TOP), percent(tallest * share))
     _draw_bars(draw, bars, tallest, _FAILURE if comparison else _BAR)
-    _label_bars(draw, bars, step)
+    _label_bars(draw, bars, totals_per_bar)
     return image
 
 
@@ -118,7 +127,10 @@ def _bar_layout(count: int) -> tuple[float, float]:
 def _draw_bars(
     draw: ImageDraw.ImageDraw, bars: Sequence[Bar], tallest: Fraction, colour: str
 ) -> None:
-    """Draws each bar in `colour`, then repaints its lower part to show the chance of success."""
+    """Draws each bar in `colour`, then repaints its lower part to show the chance of success.
+
+    `tallest` is the chance that fills the chart's height. Any chance above 0 gets 2 pixels or more.
+    """
     left, width = _bar_layout(len(bars))
     gap = width * 0.1 if width > 12 else 0
     for index, bar in enumerate(bars):
@@ -129,17 +141,17 @@ def _draw_bars(
                 draw.rectangle([(x + gap, top), (x + width - gap, _BOTTOM)], fill)
 
 
-def _label_bars(draw: ImageDraw.ImageDraw, bars: Sequence[Bar], step: int) -> None:
-    """Writes as many totals below the bars as fit. Each bar covers `step` totals."""
-    left, width = _bar_layout(len(bars))
+def _label_bars(draw: ImageDraw.ImageDraw, bars: Sequence[Bar], totals_per_bar: int) -> None:
+    """Writes totals below the bars, skipping enough of them that the labels do not overlap."""
+    left, bar_width = _bar_layout(len(bars))
     label_width = max(draw.textlength(str(bar.lowest)) for bar in bars) + 18
     round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
-    label_every = next(n for n in round_numbers if n >= ceil(label_width / width))
+    label_every = next(n for n in round_numbers if n >= ceil(label_width / bar_width))
     for index, bar in enumerate(bars):
         # With one total to a bar, label round totals such as 5, 10, 15. Otherwise count the bars.
-        position = bar.lowest if step == 1 else index
+        position = bar.lowest if totals_per_bar == 1 else index
         if position % label_every == 0:
-            centre = min(left + index * width + width / 2, _WIDTH - label_width / 2)
+            centre = min(left + index * bar_width + bar_width / 2, _WIDTH - label_width / 2)
             draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, anchor="mt")
 
 
@@ -154,18 +166,21 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     most_health = max(good for _, _, good in health)
     last_tick = max(len(health) - 1, 1)
 
-    def point(tick_number: int, value: float) -> tuple[float, float]:
+    def point(tick_number: int, amount: float) -> tuple[float, float]:
+        """Returns the pixel at which to plot that much health at that tick."""
         x = _LEFT + tick_number / last_tick * (_RIGHT - _LEFT)
-        y = _BOTTOM - value / most_health * (_BOTTOM - _TOP - 10)
+        y = _BOTTOM - amount / most_health * (_BOTTOM - _TOP - 10)
         return x, y
 
-    bad = [point(tick_number, value) for tick_number, (value, _, _) in enumerate(health)]
-    usual = [point(tick_number, value) for tick_number, (_, value, _) in enumerate(health)]
-    good = [point(tick_number, value) for tick_number, (_, _, value) in enumerate(health)]
-    draw.polygon([*good, *reversed(bad)], _BAND)
+    lower_edge, usual_line, upper_edge = [], [], []
+    for tick_number, (bad, usual, good) in enumerate(health):
+        lower_edge.append(point(tick_number, bad))
+        usual_line.append(point(tick_number, usual))
+        upper_edge.append(point(tick_number, good))
+    draw.polygon([*upper_edge, *reversed(lower_edge)], _BAND)
     for value in {0, most_health // 2, most_health}:
-        _draw_rule(draw, point(0, value)[1], f"{value:,}")
-    draw.line(usual, _BAR, 7, "curve")
+        _draw_gridline(draw, point(0, value)[1], f"{value:,}")
+    draw.line(usual_line, _BAR, 7, "curve")
     label_every = next(step for step in (1, 2, 5, 10, 20, 50) if last_tick / step <= 10)
     for tick_number in range(0, last_tick + 1, label_every):
         draw.text((point(tick_number, 0)[0], _BOTTOM + 14), str(tick_number), _INK, anchor="mt")

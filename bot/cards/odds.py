@@ -19,21 +19,23 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed, shorten
 
-_CHARTS = 3
+_MOST_CHARTS = 3
 _NO_TARGET = "*From the attacker's sheet alone, before the target's defences.*"
 
 
 def odds_card(all_odds: Sequence[Odds]) -> Card:
-    charted = all_odds[:_CHARTS]
-    summary = "; ".join(f"{_name(o)}, from {_range(o)}, mean {two_places(o.mean)}" for o in charted)
+    charted = all_odds[:_MOST_CHARTS]
+    summary = "; ".join(
+        f"{_notation(odds)}, from {_range(odds)}, mean {two_places(odds.mean)}" for odds in charted
+    )
     picture = File(
         "odds.png", chart(charted), f"Bar chart of the chance of each total of {summary}."
     )
-    more = f"The chart shows the first {_CHARTS}." if len(all_odds) > _CHARTS else ""
+    more = f"The chart shows the first {_MOST_CHARTS}." if len(all_odds) > _MOST_CHARTS else ""
     return Card("Odds", lines(as_many_as_fit(list(map(_figures, all_odds))), more), file=picture)
 
 
-def _name(odds: Odds) -> str:
+def _notation(odds: Odds) -> str:
     return shorten(odds.spec.notation, 60)
 
 
@@ -42,10 +44,11 @@ def _range(odds: Odds) -> str:
 
 
 def _figures(odds: Odds) -> str:
+    """Gives a roll's mean and range and, if it has a comparison, its chance of success."""
     spec = odds.spec
+    repeats = f", each of {spec.repeats} rolls" if spec.repeats > 1 else ""
     rows = [
-        f"**{escaped(_name(odds))}**"
-        + (f", each of {spec.repeats} rolls" if spec.repeats > 1 else ""),
+        f"**{escaped(_notation(odds))}**{repeats}",
         f"Mean: **{two_places(odds.mean)}**",
         f"Range: {_range(odds)}",
     ]
@@ -88,18 +91,20 @@ def attack_chances_card(
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
         repeats = f"x{times}" if times > 1 else ""
         name = joined(" ", escaped(weapon.name), weapon.dice, repeats)
-        terms = score_with_modifiers(score, attacker.modifier_for(score, modifier, weapon, target))
-        rows.append(lines(joined(" · ", name, terms), _outcomes(chances)))
+        score_text = score_with_modifiers(
+            score, attacker.modifier_for(score, modifier, weapon, target)
+        )
+        rows.append(lines(joined(" · ", name, score_text), _outcomes(chances)))
 
     effects = _effects_that_count(attacker, target, action)
-    unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
+    per_what = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
         as_many_as_fit(rows, 3_000),
-        f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(action.mean_damage)}**",
+        f"Mean {attacker.words.damage.lower()} {per_what}: **{two_places(action.mean_damage)}**",
         "" if action.fells is None else f"Drops the target: **{percent(action.fells)}**",
         escaped(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
-        _unrolled(attacker, target),
+        _unrolled_note(attacker, target),
         *map(switch_note, switches),
     )
     return Card(title, text, private=True)
@@ -134,27 +139,27 @@ def casting_chances_card(
         f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
         "" if chances.fells is None else f"Drops the target: **{percent(chances.fells)}**",
         _NO_TARGET if casting.harms and not target else "",
-        _unrolled(caster, target),
+        _unrolled_note(caster, target),
     )
     return Card(title, text, private=True)
 
 
-def _unrolled(*sheets: Sheet | None) -> str:
-    names = []
-    for sheet in filter(None, sheets):
-        names += [dice.name for dice in sheet.unrolled]
+def _unrolled_note(*sheets: Sheet | None) -> str:
+    """Names the sheets' values that are still dice, as in `Health 3d6`, or returns ""."""
+    names = [dice.name for sheet in sheets if sheet for dice in sheet.unrolled]
     return italic_note(f"Not rolled yet, so taken at the middle: {listed(names)}.") if names else ""
 
 
 def _outcomes(chances: Chances) -> str:
     """Lists the chance of each outcome of one attack, leaving out those that cannot happen."""
     outcomes = {"Miss": chances.miss, "Evaded": chances.evaded, "Hit": chances.hit}
-    naturals = {
+    special_rolls = {
         "critical": chances.critical,
         "fumble": chances.fumble,
         "self-hit": chances.self_hit,
     }
     return lines(
         *(f"{name}: **{percent(chance)}**" for name, chance in outcomes.items() if chance),
-        "Among these: " + ", ".join(f"{name} {percent(p)}" for name, p in naturals.items() if p),
+        "Among these: "
+        + ", ".join(f"{name} {percent(p)}" for name, p in special_rolls.items() if p),
     )
