@@ -3,8 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, as_selects, button
-from bot.cards.text import as_many_as_fit, escaped, escaped_but_for_code, italic_note, lines
+from bot.cards.card import MAX_CHOICES, Card, Choice, File, Tone, Verb, as_selects, button
+from bot.cards.text import (
+    as_many_as_fit,
+    escaped,
+    escaped_but_for_code,
+    escaped_to_fit,
+    italic_note,
+    lines,
+)
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
 from bot.rules.reading.choices import NEAR, REMOVE
 from bot.rules.reading.meanings import Proposed
@@ -51,7 +58,7 @@ def review_card(
     `name` is the character's name, `sheet` is their sheet as it stands, and `reading` holds the
     unsaved changes. `offer` is the review's id.
     """
-    numbered_proposals = sorted(enumerate(reading.distinct_proposals), key=_urgency)
+    numbered_proposals = sorted(enumerate(reading.distinct_proposals), key=_most_urgent_first)
     proposals = [proposal for _, proposal in numbered_proposals]
     guesses, file_of_all_guesses = _guesses(proposals, sheet)
     choices = [
@@ -60,8 +67,8 @@ def review_card(
     ]
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
-        as_many_as_fit(list(map(escaped_but_for_code, (*reading.mistakes, *warnings))), 1_000),
-        _in_a_fight(sheet, reading),
+        escaped_to_fit([*reading.mistakes, *warnings], 1_000),
+        _fight_summary(sheet, reading),
         "**I had to guess at these**" if proposals else "",
         guesses,
         italic_note("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
@@ -77,8 +84,8 @@ def review_card(
     )
 
 
-def _urgency(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
-    """Sorts entries that affect play before notes, and in each group those with a warning first."""
+def _most_urgent_first(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
+    """Sorts notes last. Among equals, those with a `why` (a warning) come first."""
     _, proposal = numbered
     return proposal.choice == Kind.NOTE, not proposal.why
 
@@ -99,12 +106,13 @@ def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | N
 
 
 def _row(proposal: Proposed, sheet: Sheet) -> str:
-    does = choice_outcome(proposal.choice, proposal.entries, sheet)
-    return lines(f"{quote(proposal.text)} → {escaped(does)}", escaped_but_for_code(proposal.why))
+    """Shows what was typed and how it was read, and then any warning about it."""
+    outcome = choice_outcome(proposal.choice, proposal.entries, sheet)
+    return lines(f"{quote(proposal.text)} → {escaped(outcome)}", escaped_but_for_code(proposal.why))
 
 
-def _in_a_fight(before: Sheet, reading: Reading) -> str:
-    """Says what would matter in a fight: health, the usual attack, other attacks and armor."""
+def _fight_summary(before: Sheet, reading: Reading) -> str:
+    """Gives the health, attacks and armor that the sheet would have if `reading` were saved."""
     try:
         sheet = before.edited(reading.proposed_edit)
     except Refusal:
@@ -130,36 +138,36 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     if place >= len(reading.distinct_proposals):
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct_proposals[place]
-    options = {proposal.choice: proposal.entries, **proposal.others}
+    entries_by_choice = {proposal.choice: proposal.entries, **proposal.others}
     labels, details = {}, []
-    for choice, entries in options.items():
+    for choice, entries in entries_by_choice.items():
         described = choice_outcome(choice, entries, sheet)
-        labels[choice] = _label(choice, entries, described)
+        labels[choice] = _button_label(choice, entries, described)
         says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
         if says_more_than_its_button:
             details.append(escaped(described))
     # An entry with no Grade was not read as a Power, but may be one.
     game_has_powers = Kind.POWER in sheet.reader.KINDS
-    has_a_usable_name = Kind.SUPPLY in options  # what can name a supply can name a Power
-    if game_has_powers and has_a_usable_name and Kind.POWER not in options:
+    has_a_usable_name = Kind.SUPPLY in entries_by_choice  # what can name a supply can name a Power
+    if game_has_powers and has_a_usable_name and Kind.POWER not in entries_by_choice:
         labels[_POWER_TO_BE_ASKED_ABOUT] = "Power"  # this button asks for its Ability and Grade
     text = lines(escaped_but_for_code(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
-    return _asking(text, labels, verbs, offer, place)
+    return _question_card(text, labels, verbs, offer, place)
 
 
-def _label(choice: str, entries: Sequence[Entry], described: str) -> str:
+def _button_label(choice: str, entries: Sequence[Entry], described: str) -> str:
     """Returns the button label for one way to read an entry.
 
     `entries` are what `choice` would add. `described` is its outcome, such as `Supply: hides x12`.
     """
     if choice == NEAR:  # a known name that is close to the typed one
         return entries[0].name
-    kind, *ability_and_grade = choice.split(" ")
-    if ability_and_grade:  # as in `power Theurgy 7`
-        return f"{ability_and_grade[0]} Power"
-    if kind == REMOVE:
+    if choice == REMOVE:
         return "Remove"
-    return described.partition(":")[0]
+    if " " in choice:  # `power Theurgy 7` gives `Theurgy Power`
+        ability = choice.split(" ")[1]
+        return f"{ability} Power"
+    return described.partition(":")[0]  # such as `Supply`
 
 
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
@@ -170,14 +178,20 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     """
     if choice == _POWER_TO_BE_ASKED_ABOUT:
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
-        return _asking("Which Ability is it cast with?", labels, verbs, offer, place)
+        return _question_card("Which Ability is it cast with?", labels, verbs, offer, place)
     labels = {choice.replace(UNSAID, str(n)): grade.numeral for n, grade in GRADES.items()}
-    return _asking("What is its Grade?", labels, verbs, offer, place)
+    return _question_card("What is its Grade?", labels, verbs, offer, place)
 
 
-def _asking(text: str, labels: dict[str, str], verbs: Verbs, offer: str, place: int) -> Card:
-    """Returns a question about the entry at index `place`. `labels` has each choice's label."""
-    buttons: list[Button] = [
-        button(label, verbs.choose, offer, place, choice) for choice, label in labels.items()
+def _question_card(
+    text: str, label_by_choice: dict[str, str], verbs: Verbs, offer: str, place: int
+) -> Card:
+    """Returns a question about one entry of a review, with a button for each choice.
+
+    `offer` is the review's id, and `place` is the entry's index in it.
+    """
+    buttons = [
+        button(label, verbs.choose, offer, place, choice)
+        for choice, label in label_by_choice.items()
     ]
     return Card("", text, Tone.WAITING, private=True, buttons=buttons)
