@@ -7,7 +7,7 @@ from bot.cards.card import Card, File, Verb, button
 from bot.cards.health import name_and_condition
 from bot.cards.log_wording import NameOf, worded
 from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, escaped, lines
+from bot.cards.text import as_many_as_fit, escaped, first_that_fits, lines
 from bot.records.log import KEPT_DAYS, VisibleEntry
 from bot.records.redaction import Seen
 
@@ -15,34 +15,38 @@ PAGE = 10
 
 
 def _entry_text(visible: VisibleEntry, named: NameOf, width: int) -> str:
-    """Words a log entry. A long one is cut in the middle, since its end gives the outcome."""
+    """Words a log entry. One over `width` is cut in the middle, as its end gives the outcome."""
     text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, named)}"
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
 def entry_label(visible: VisibleEntry, named: NameOf) -> str:
+    """Returns a log entry on one line, such as `#12 Sam: Aria rested`. `named` looks up an id."""
     return f"#{visible.entry.number} {_entry_text(visible, named, 200)}"
 
 
 def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
-    for width in (360, 180):  # cut rows shorter if escaping has made the page too long
-        rows = []
-        for visible in entries[:PAGE]:
-            entry_text = escaped(_entry_text(visible, named, width))
-            undone = " *(undone)*" if visible.entry.undone else ""
-            rows.append(f"`#{visible.entry.number}` {entry_text}{undone}")
-        if len(lines(*rows)) < 3_900:
-            break
+    # Escaping can make the page too long, and then its rows are cut shorter.
+    versions = (_log_rows(entries[:PAGE], named, width) for width in (360, 180))
+    rows = first_that_fits(versions, 3_899)
     buttons = [button("Newer", Verb.LOG, page - 1)] if page > 1 else []
     if len(entries) > PAGE:
         buttons.append(button("Older", Verb.LOG, page + 1))
     if entries:
         buttons.append(button("Download", Verb.DOWNLOAD_LOG))
-    text = lines(
-        *rows, "`/undo` takes one back, by its number." if rows else "Nothing has happened yet."
-    )
-    return Card("The table's log, newest first", text, private=True, buttons=buttons)
+    footer = "`/undo` takes one back, by its number." if rows else "Nothing has happened yet."
+    return Card("The table's log, newest first", lines(rows, footer), private=True, buttons=buttons)
+
+
+def _log_rows(entries: Sequence[VisibleEntry], named: NameOf, width: int) -> str:
+    """Gives each entry a numbered row, with its words cut to `width` characters."""
+    rows = []
+    for visible in entries:
+        entry_text = escaped(_entry_text(visible, named, width))
+        undone = " *(undone)*" if visible.entry.undone else ""
+        rows.append(f"`#{visible.entry.number}` {entry_text}{undone}")
+    return lines(*rows)
 
 
 def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:

@@ -26,7 +26,7 @@ STATES = {
     "parted": "no longer with the party",
 }
 # Each of these gets its own clause, even next to the same event for another character.
-_TOLD_SINGLY = (
+_NEVER_SHARE_A_CLAUSE = (
     logged.ScoreRolled | logged.PoolChanged | logged.ItemChanged
     | logged.Harmed | logged.Healed | logged.Evaded
 )  # fmt: skip
@@ -49,7 +49,7 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     attacks = [event for event in others if isinstance(event, logged.Attacked)]
     parts = []
     if len(attacks) > _FEW_ATTACKS:
-        parts.append(_volley(attacks, named))
+        parts.append(_attacks_summary(attacks, named))
         others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
     parts += _clauses([*others, *net_changes.values()], named)
     return joined("; ", *parts)
@@ -71,9 +71,10 @@ def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
 
 def _share_a_clause(first: LogEvent, second: LogEvent) -> bool:
     """Returns whether two events can be told as one, as in `Aria and Bran joined`."""
-    if isinstance(first, _TOLD_SINGLY):
+    if isinstance(first, _NEVER_SHARE_A_CLAUSE):
         return False
     if isinstance(first, logged.CharacterEvent):
+        # They must be equal in everything but their character.
         return first.but(who=logged.subject_of(second)) == second
     return first == second
 
@@ -83,11 +84,11 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
     match event:
         case logged.Attacked():
             target = named(event.target).name if event.target else "nobody"
-            return f"{who} attacked {target}: {_roll(event, _result(event))}"
+            return f"{who} attacked {target}: {_roll_text(event, _attack_result(event))}"
         case logged.Checked(score=score, outcome=outcome):
-            return f"{who} checked {score or 'a score'}: {_roll(event, outcome.title())}"
+            return f"{who} checked {score or 'a score'}: {_roll_text(event, outcome.title())}"
         case logged.HealthChanged() | logged.AepsChanged():
-            return _pool(event, who)
+            return _pool_clause(event, who)
         case logged.Fell():
             return ""  # the change of health already says so
         case logged.Harmed(damage=damage):
@@ -215,26 +216,29 @@ def _entry_change(change: logged.EntryChange) -> str:
 
 
 def advance_of(bought: logged.EntryChange) -> str:
+    """Words what Merits bought, such as `Stealth 35 → 36` or `New Ability Luck 20`."""
     if bought.was is None:
         kind = "Power" if bought.heading is Heading.POWERS else "Ability"
         return f"New {kind} {bought.name} {bought.now}"
     return _entry_change(bought)
 
 
-def _roll(roll: logged.ScoreRolled, result: str) -> str:
-    again = " again" if roll.reused else ""
+def _roll_text(roll: logged.ScoreRolled, result: str) -> str:
+    """Returns text such as `d100 37, Hit (needed 45)`."""
+    again = " again" if roll.reused else ""  # a correction kept the die of an undone roll
     needed = "" if roll.needed is None else f" (needed {roll.needed})"
     return f"d{roll.sides} {roll.natural}{again}, {result}{needed}"
 
 
-def _result(attack: logged.Attacked) -> str:
+def _attack_result(attack: logged.Attacked) -> str:
+    """Returns text such as `Miss`, `Hit, evaded` or `Hit, 8 damage`."""
     if attack.evaded:
         return "Hit, evaded"
     damage = "" if attack.damage is None else f", {attack.damage} damage"
     return BLOWS[attack.blow].name + damage + (_WAITING if attack.waits else "")
 
 
-def _pool(event: logged.PoolChanged, name: str) -> str:
+def _pool_clause(event: logged.PoolChanged, name: str) -> str:
     """Words a change to the health or AEPs of the character `name`, or "" if none may be told."""
     pool, typed_change = event.pool, event.typed  # such as `-5` from `/hp`, or "" from an attack
     if not isinstance(event.now, RoughPool):  # the reader may know the exact numbers
@@ -247,7 +251,7 @@ def _pool(event: logged.PoolChanged, name: str) -> str:
     return f"changed {pool} of {name}" if typed_change else ""
 
 
-def _volley(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
+def _attacks_summary(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
     """Sums up many attacks in one clause."""
     who = listed(list(dict.fromkeys(named(a.who).name for a in attacks)), most=3)
     whom = listed(list(dict.fromkeys(named(a.target).name for a in attacks if a.target)), most=3)

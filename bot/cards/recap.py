@@ -18,7 +18,7 @@ _SECTION = 520  # characters in a section, so that the card fits two phone scree
 
 
 @dataclass
-class _Fought:
+class _FightSummary:
     foes: dict[str, logged.Joined] = field(default_factory=dict)  # by id
     end: logged.FightEnded | None = None
     eventful: bool = False
@@ -32,7 +32,7 @@ def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
         when += f" to {date_markup(ended)}"
     events = [event for visible in session for event in visible.log_events]
     sections = {
-        "Fights": [_fight(fight, named) for fight in _fights(session) if fight.eventful],
+        "Fights": [_fight_line(fight, named) for fight in _fights(session) if fight.eventful],
         "Moments": [*_moments(events, named), *_hardest_blow(events, named)],
         "Powers": _powers(events, named),
         "Things": _things(events, named),
@@ -49,14 +49,15 @@ def _section(title: str, rows: Sequence[str]) -> str:
     return lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION))
 
 
-def _listed_with_counts(counts: Iterable[tuple[str, int]]) -> str:
-    return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts if n], most=6)
+def _listed_with_counts(counts: dict[str, int]) -> str:
+    """Turns `{"gold": 5, "rope": 1}` into `gold x5 and rope`. A count of 0 is left out."""
+    return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts.items() if n], most=6)
 
 
-def _fights(session: Sequence[VisibleEntry]) -> list[_Fought]:
+def _fights(session: Sequence[VisibleEntry]) -> list[_FightSummary]:
     """Returns the session's fights in the order in which they began."""
     fights = []
-    under_way: dict[int, _Fought] = {}  # by channel
+    under_way: dict[int, _FightSummary] = {}  # by channel
     for entry, events in session:
         channel = entry.channel
         for event in events:
@@ -64,7 +65,7 @@ def _fights(session: Sequence[VisibleEntry]) -> list[_Fought]:
             began_before_the_session = happens_only_in_a_fight and channel not in under_way
             if isinstance(event, logged.FightStarted) or began_before_the_session:
                 # A fight that began before the session is taken to have been eventful.
-                under_way[channel] = _Fought(eventful=began_before_the_session)
+                under_way[channel] = _FightSummary(eventful=began_before_the_session)
                 fights.append(under_way[channel])
             match event:
                 case logged.Joined(ally=False):
@@ -77,48 +78,47 @@ def _fights(session: Sequence[VisibleEntry]) -> list[_Fought]:
     return fights
 
 
-def _fight(fight: _Fought, named: NameOf) -> str:
+def _fight_line(fight: _FightSummary, named: NameOf) -> str:
     """Sums up a fight in one line: against which NPCs, and how it ended."""
-    foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
-    against = f"Against {_by_kind(foes, named)}" if foes else "A fight"
+    npc_foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
+    against = f"Against {_counted_by_kind(npc_foes, named)}" if npc_foes else "A fight"
     if fight.end is None:
         return f"{against}: not over yet."
     length = f" after {counted(fight.end.length, fight.end.unit)}" if fight.end.length else ""
     return f"{against}: {fight.end.result}{length}."
 
 
-def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> str:
-    return _listed_with_counts(
-        Counter(event.copy_of or named(event.who).name for event in events).items()
-    )
+def _counted_by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> str:
+    """Lists the events' characters, with an NPC's copies counted together: `Goblin x3 and Ogre`."""
+    return _listed_with_counts(Counter(event.copy_of or named(event.who).name for event in events))
 
 
-def _by_name(counts: Counter[str], named: NameOf) -> str:
+def _counted_by_name(counts: Counter[str], named: NameOf) -> str:
     """Lists those whose count is above 0, as in `Aria x2 and Bran`. `counts` is keyed by id."""
     totals = Counter[str]()
     for who, count in counts.items():
         if who and count > 0:
             totals[named(who).name] += count
-    return _listed_with_counts(totals.items())
+    return _listed_with_counts(totals)
 
 
 def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     """Returns a line for each kind of notable event, such as deaths or fumbles."""
-    deaths = _deaths_less_revivals(events)
-    revivals = -deaths  # keeps only the negative counts, made positive
+    net_deaths = _deaths_less_revivals(events)
+    revivals = -net_deaths  # negating a Counter keeps only what was below 0
     falls = [event for event in events if isinstance(event, logged.Fell)]
-    survived = [fall for fall in falls if not fall.foe and deaths[fall.who] <= 0]
-    felled = {fall.who: fall for fall in falls if fall.foe}  # each foe counts once
+    fell_but_lived = [fall for fall in falls if not fall.foe and net_deaths[fall.who] <= 0]
+    foes_felled = {fall.who: fall for fall in falls if fall.foe}  # each foe counts once
     perfect, fumbled = _perfect_and_fumbled(events)
     rests = Counter(event.who for event in events if isinstance(event, logged.Rested))
     names_by_title = {
-        "Died": _by_name(deaths, named),
-        "Alive again": _by_name(revivals, named),
-        "Went down": _by_kind(survived, named),
-        "Felled": _by_kind(felled.values(), named),
-        "Perfect rolls": _by_name(perfect, named),
-        "Fumbles": _by_name(fumbled, named),
-        "Rested": _by_name(rests, named),
+        "Died": _counted_by_name(net_deaths, named),
+        "Alive again": _counted_by_name(revivals, named),
+        "Went down": _counted_by_kind(fell_but_lived, named),
+        "Felled": _counted_by_kind(foes_felled.values(), named),
+        "Perfect rolls": _counted_by_name(perfect, named),
+        "Fumbles": _counted_by_name(fumbled, named),
+        "Rested": _counted_by_name(rests, named),
     }
     return [f"{title}: {names}." for title, names in names_by_title.items() if names]
 
@@ -159,10 +159,10 @@ def _hardest_blow(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
             blows.append(event)
     hardest = max(blows, key=lambda blow: blow.damage or 0, default=None)
     if hardest and hardest.damage:
-        yield f"Hardest blow: {hardest.damage}, {_source(hardest, named)}."
+        yield f"Hardest blow: {hardest.damage}, {_who_hit_whom(hardest, named)}."
 
 
-def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
+def _who_hit_whom(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
     """Says who dealt a blow and who took it, as in `by Aria's sword on Goblin 2`."""
     if isinstance(blow, logged.Attacked):
         attacker = named(blow.who).name
@@ -178,11 +178,12 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
 
 
 def _powers(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+    """Returns lines on the Powers that each character cast, failed at or was interrupted in."""
     checks = [event for event in events if isinstance(event, logged.Checked) and event.power]
     stops = [event for event in events if isinstance(event, logged.CastStopped)]
-    cast = Counter((c.who, c.power) for c in checks if c.outcome != "failure")
-    miscast = Counter((c.who, c.power) for c in checks if c.outcome == "failure")
-    interrupted = Counter((s.who, s.power) for s in stops if s.how is Stop.INTERRUPTED)
+    cast = Counter((check.who, check.power) for check in checks if check.outcome != "failure")
+    miscast = Counter((check.who, check.power) for check in checks if check.outcome == "failure")
+    interrupted = Counter((stop.who, stop.power) for stop in stops if stop.how is Stop.INTERRUPTED)
     return [
         *_by_character(cast, named, "cast"),
         *_by_character(miscast, named, "failed to cast"),
@@ -191,6 +192,7 @@ def _powers(events: Sequence[LogEvent], named: NameOf) -> list[str]:
 
 
 def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+    """Returns lines on the things that each character gained, used or otherwise parted with."""
     gained, spent = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for event in events:
         # `was` is None where the count is hidden.
@@ -205,21 +207,23 @@ def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     ]
 
 
-def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
-    """Returns lines such as `Aria gained gold x5.` Those with the same things share a line.
+def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> Iterator[str]:
+    """Yields lines such as `Aria gained gold x5.` and `Bran and Cy each gained rope.`
 
     `counts` is keyed by a character's id and the name of a thing or Power.
     """
-    things_by_character: dict[str, list[tuple[str, int]]] = {}
+    things_by_character: dict[str, dict[str, int]] = {}
     for (who, thing), count in counts.items():
-        things_by_character.setdefault(who, []).append((thing, count))
+        things_by_character.setdefault(who, {})[thing] = count
+
+    # Characters with the very same things share a line.
     names_by_phrase: dict[str, list[str]] = {}
     for who, things in things_by_character.items():
-        names_by_phrase.setdefault(_listed_with_counts(things), []).append(named(who).name)
-    return [
-        f"{as_sentence_start(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {phrase}."
-        for phrase, names in names_by_phrase.items()
-    ]
+        phrase = _listed_with_counts(things)  # such as `gold x5 and rope`
+        names_by_phrase.setdefault(phrase, []).append(named(who).name)
+    for phrase, names in names_by_phrase.items():
+        each = "each " if len(names) > 1 else ""
+        yield f"{as_sentence_start(listed(names))} {each}{verb} {phrase}."
 
 
 def _awards(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
@@ -232,7 +236,7 @@ def _awards(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
     for (amount, ability, reason), names in awards.items():
         for_ability = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""
-        yield f"{_listed_with_counts(Counter(names).items())}: {amount:+}{for_ability}{why}."
+        yield f"{_listed_with_counts(Counter(names))}: {amount:+}{for_ability}{why}."
 
 
 def _advances(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
