@@ -46,31 +46,36 @@ def items_card(
     other card is titled by its one thing.
     """
     parcels_given = sum(map(len, move.losses.values()))
-    hands_over_several_parcels = move.gains and parcels_given > 1
-    if hands_over_several_parcels:
+    if move.gains and parcels_given > 1:
         givers = listed([holders[who].name for who in move.losses], most=4)
-        gains = _gains([event for event in events if event.change > 0], holders)
+        gains = _gains_text([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # Holders may have different names for the thing, and an NPC's name for it is the last resort.
-    things_by_holder = [*move.losses.items(), *move.gains.items()]
-    without_npcs = [(who, things) for who, things in things_by_holder if not holders[who].npc]
-    _, things = without_npcs[0] if without_npcs else things_by_holder[0]
-    thing = things[0]
+    thing = _thing_moved(move, holders)
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare_armor_note(events, holders))
     return Card(_without_count(thing.renamed(thing.base_name)), text)
 
 
+def _thing_moved(move: Move, holders: SeenHolders) -> Gear:
+    """Returns a move's one thing. Holders may name it differently, and an NPC's name comes last."""
+    things_by_holder = [*move.losses.items(), *move.gains.items()]
+    for who, things in things_by_holder:
+        if not holders[who].npc:
+            return things[0]
+    _npc, things = things_by_holder[0]
+    return things[0]
+
+
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
-    """Shows one holder's gain or loss of `thing` and, unless it is hidden, what they now have."""
+    """Shows one holder's gain or loss, and what they now have: `**Mira** +5 · gold x25`."""
     change = f"**{escaped(as_sentence_start(holder.name))}** {event.change:+,}"
-    if event.was is None:
+    if event.was is None:  # the count is hidden
         return change
-    now = Gear(name=event.item, quantity=event.was + event.change).written(unit="")
+    holding = Gear(name=event.item, quantity=event.was + event.change).written(unit="")
     if thing.armor is not None and not isinstance(holder, Stash):
-        now += f" · {armor_in_all(holder.sheet.words, holder.sheet.armor)}"
-    return f"{change} · {escaped(now)}"
+        holding += f" · {armor_in_all(holder.sheet.words, holder.sheet.armor)}"
+    return f"{change} · {escaped(holding)}"
 
 
 def armor_in_all(words: Words, armor: int) -> str:
@@ -78,7 +83,7 @@ def armor_in_all(words: Words, armor: int) -> str:
 
 
 def as_written(thing: Gear) -> str:
-    """Formats a thing that is off any sheet, as its own game would."""
+    """Formats a thing that is on no sheet. Its armor gets its own game's unit, such as `%`."""
     return thing.written(GAMES[thing.game].blank.words.unit if thing.game else "")
 
 
@@ -87,19 +92,24 @@ def pending_items_card(
 ) -> Card:
     """Returns the card on which a GM approves a move. `why` says why a GM is needed."""
     rows = []
-    for sign, parcels in (("+", move.gains), ("-", move.losses)):
-        for who, things in parcels.items():
+    for sign, by_holder in (("+", move.gains), ("-", move.losses)):
+        for who, parcels in by_holder.items():
             holder = as_sentence_start(holders[who].name)
-            rows += [escaped(f"{holder}: {_without_count(t)} {sign}{t.count:,}") for t in things]
+            rows += [
+                escaped(f"{holder}: {_without_count(thing)} {sign}{thing.count:,}")
+                for thing in parcels
+            ]
     return request_card(as_many_as_fit(rows), why, buttons)
 
 
 def request_card(what: str, why: str, buttons: Sequence[Button], file: File | None = None) -> Card:
+    """Returns the card that asks a GM to approve `what`. `why` says why a GM is needed."""
     text = lines(waiting_note("This waits for a GM."), what, italic_note(why))
     return Card("A request", text, Tone.WAITING, buttons=buttons, file=file)
 
 
 def _without_count(thing: Gear) -> str:
+    """Formats a thing without its count: `arrows` for `arrows x20`. Any dice or armor stay."""
     return thing.name if thing.is_plain else as_written(thing.but(quantity=None))
 
 
@@ -117,8 +127,8 @@ def used_card(used: Used, characters: Characters) -> Card:
     left = "" if used.left is None else italic_note(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
     on_others = bool(targets) and targets != [user.name]
-    on = f" on {listed(targets, most=3)}" if on_others else ""
-    return Card(f"{user.name} uses {thing.name}{on}", lines(text, left), Tone.GOOD)
+    on_targets = f" on {listed(targets, most=3)}" if on_others else ""
+    return Card(f"{user.name} uses {thing.name}{on_targets}", lines(text, left), Tone.GOOD)
 
 
 def loot_card(
@@ -142,10 +152,10 @@ def loot_card(
     buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
     for taker in takers[:_MAX_TAKER_BUTTONS]:
         buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id))
-    rest = [as_written(find.as_found) for find in finds if find not in ticked]
+    unticked = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
         as_many_as_fit([escaped(as_written(find.as_found)) for find in ticked], 2_500),
-        italic_note(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
+        italic_note(f"Not ticked: {shorten(listed(unticked), 500)}.") if unticked else "",
     )
     checklist = _loot_checklist(finds, ticked, offer)
     return Card("Loot", text, Tone.WAITING, private=True, selects=[checklist], buttons=buttons)
@@ -161,10 +171,10 @@ def _loot_checklist(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer
 
 
 def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Card:
-    return Card("Loot", _gains(gains, takers), Tone.GOOD)
+    return Card("Loot", _gains_text(gains, takers), Tone.GOOD)
 
 
-def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
+def _gains_text(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     """Gives each taker a row, such as `**Mira** · arrows x20, gold x5`."""
     gains_by_taker: dict[str, list[str]] = {}
     for gain in gains:

@@ -14,8 +14,8 @@ from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed
 
-USUAL = "-"
-_STEPS = [f"{step:+}" if step else USUAL for step in (*range(30, -31, -5), -50)]
+USUAL = "-"  # the value of the choice that leaves an option unset: no modifier, or the routine
+_MODIFIERS = [*range(30, -31, -5), -50]
 _ROWS = 5  # of controls in a message
 _TARGETS_PER_ROW = 4
 
@@ -40,25 +40,33 @@ def panel_card(
     with in place of `actors`, and `usable` are the weapons that can be chosen.
     """
     question = _question(setup, actors, usable, len(targets))
-    selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actors[0].sheet, usable)]
+    selects = [
+        *_attacker_select(setup, offer, sides),
+        *_thing_power_or_weapon_select(setup, offer, actors[0].sheet, usable),
+    ]
     if not setup.thing:
-        selects.append(_modifier(setup, offer))
-    nobody = [button("Nobody", Verb.GO, offer, "")] if setup.power else []
+        selects.append(_modifier_select(setup, offer))
+    no_target_button = [button("Nobody", Verb.GO, offer, "")] if setup.power else []
 
     # Each select takes a row, and one more row is kept for a select of targets.
-    most_buttons = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(nobody)
+    most_buttons = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(no_target_button)
     buttons = [
         button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
     selects += _target_select(offer, targets, question.most_targets, len(buttons))
     text = lines(escaped(question.text), escaped(question.details or ""))
-    return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *nobody])
+    return Card(
+        "", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *no_target_button]
+    )
 
 
 def _question(
     setup: PanelSetup, actors: Sequence[Seen], usable: Sequence[Gear], target_count: int
 ) -> _Question:
-    """Returns what the panel asks, which differs for a thing, a Power and an attack."""
+    """Returns what the panel asks, which differs for a thing, a Power and an attack.
+
+    `usable` are the weapons that are neither lost nor out of ammunition.
+    """
     actor, sheet = actors[0], actors[0].sheet
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     thing = sheet.item(setup.thing) if setup.thing else None
@@ -69,44 +77,56 @@ def _question(
     if setup.power:
         text = f"On whom does {name} cast {setup.power}?"
         return _Question(text, details=setup.mod, most_targets=target_count)
-    lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
-    chosen_or_usual_weapons = sheet.arms(setup.weapon)
-    weapon_per_attack = [w for w in chosen_or_usual_weapons if w not in lost_or_empty]
-    weapon_names = [w.name for w in weapon_per_attack if w.name]  # an unarmed attack has no name
-    weapons_and_modifier = joined(", ", listed(weapon_names), setup.mod)
-    attack_count = max(len(weapon_per_attack), 1) * len(actors)
-    return _Question(f"Whom does {name} attack?", weapons_and_modifier, most_targets=attack_count)
+    unusable = [weapon for weapon in sheet.weapons if weapon not in usable]
+    # One weapon for each attack: those chosen, or else the usual ones.
+    weapons = [weapon for weapon in sheet.arms(setup.weapon) if weapon not in unusable]
+    weapon_names = [w.name for w in weapons if w.name]  # an unarmed attack has no name
+    details = joined(", ", listed(weapon_names), setup.mod)
+    attack_count = max(len(weapons), 1) * len(actors)
+    return _Question(f"Whom does {name} attack?", details, most_targets=attack_count)
 
 
 def _target_select(
     offer: str, targets: Sequence[Seen], most_picks: int, button_count: int
 ) -> list[Select]:
-    """Returns a select of targets, if several can be picked or some have no button."""
+    """Returns a select of targets, or an empty list if the buttons are enough.
+
+    Up to `most_picks` can be picked at once. The first `button_count` targets have buttons.
+    """
     if len(targets) <= 1:
         return []
     choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
     if most_picks > 1:
         return [select("Several targets", choices, Verb.GO, offer, most=most_picks)]
-    if len(targets) > button_count:  # the first have buttons, so the select holds the last
+    if len(targets) > button_count:  # if not all fit, drop the first, which have buttons
         return [select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer)]
     return []
 
 
-def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
-    """Returns a select of who attacks, a whole side or one of it, unless there is no choice."""
-    groups, singles = [], []
+def _attacker_select(
+    setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]
+) -> list[Select]:
+    """Returns a select of who attacks: a whole side, or one of its members.
+
+    The list is empty if there is nobody else to choose.
+    """
+    whole_sides, individuals = [], []
     for side in sides:
         if len(side) > 1:
             first = side[0]
             chosen = len(setup.actors) > 1 and first.id in setup.actors
-            groups.append(Choice(f"{first.kind} ×{len(side)}", f"all {first.id}", chosen=chosen))
-        singles += [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for c in side]
-    if len(singles) <= 1:
+            whole_sides.append(
+                Choice(f"{first.kind} ×{len(side)}", f"all {first.id}", chosen=chosen)
+            )
+        individuals += [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for c in side]
+    if len(individuals) <= 1:
         return []
-    return [select("Who", [*groups, *singles], Verb.ADJUST, offer, "who")]
+    return [select("Who", [*whole_sides, *individuals], Verb.ADJUST, offer, "who")]
 
 
-def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
+def _thing_power_or_weapon_select(
+    setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]
+) -> list[Select]:
     """Returns a select of the thing, Power or `usable` weapon, or none if there is no choice."""
     if setup.thing:
         choices = [
@@ -121,31 +141,32 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 
 
-def _power_choice(power: Power, chosen: str) -> Choice:
+def _power_choice(power: Power, chosen_name: str) -> Choice:
     cost = f"{power.cost.numeral}, {power.cost.aeps} AEPs"
-    return Choice(power.name, power.name, cost, chosen=power.name == chosen)
+    return Choice(power.name, power.name, cost, chosen=power.name == chosen_name)
 
 
 def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) -> list[Choice]:
     """Lists the routine of several attacks, if there is one, and each of the `usable` weapons.
 
-    The weapon named `picked` is ticked. The default is the routine, or else the first weapon.
+    The weapon named `picked` is ticked. With none picked, the routine is, or else the usual weapon.
     """
-    routine_is_ticked = not picked and bool(sheet.routine_at_hand)
-    ticked = None if routine_is_ticked else picked or sheet.arms(typed=None)[0].name
-    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == ticked) for w in usable]
+    if not picked and not sheet.routine_at_hand:
+        picked = sheet.arms(typed=None)[0].name
+    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == picked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
-        routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=routine_is_ticked)
+        routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not picked)
         return [routine, *choices]
     return choices
 
 
-def _modifier(setup: PanelSetup, offer: str) -> Select:
+def _modifier_select(setup: PanelSetup, offer: str) -> Select:
     choices = []
-    for step in _STEPS:
-        if step == USUAL:
-            choices.append(Choice("No modifier", step))
+    for amount in _MODIFIERS:
+        if amount == 0:
+            choices.append(Choice("No modifier", USUAL))
         else:
-            effect = "easier" if step.startswith("+") else "harder"
-            choices.append(Choice(step, step, effect, chosen=step == setup.mod))
+            signed = f"{amount:+}"
+            direction = "easier" if amount > 0 else "harder"
+            choices.append(Choice(signed, signed, direction, chosen=signed == setup.mod))
     return select("Modifier", choices, Verb.ADJUST, offer, "mod")
