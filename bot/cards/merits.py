@@ -37,19 +37,18 @@ def award_card(
 def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
     """Lists what each Avatar can afford, with a select for buying a point of a score."""
     blocks, selects = [], []
-    can_learn = False  # whether anyone can afford a new Ability or Power
+    tip = ""
     for avatar, advances in avatars:
         rows = [f"{escaped(advance.what)}: **{advance.price}**" for advance in advances]
         head = f"**{escaped(avatar.name)}** · {merits_line(avatar.merits)}"
         body = as_many_as_fit(rows, 3_000 // len(avatars))
         blocks.append(lines(head, body or "Nothing just now."))
-        teaches_something_new = any(advance.score is None for advance in advances)
-        if teaches_something_new:
-            can_learn = True
         points = _points_to_buy(advances)
         if points:
             selects.append(select(f"Buy a point for {avatar.name}", points, Verb.BUY, avatar.id))
-    text = lines("\n\n".join(blocks), "`/merits learn` buys something new." if can_learn else "")
+        if any(advance.score is None for advance in advances):  # a new Ability or Power
+            tip = "`/merits learn` buys something new."
+    text = lines("\n\n".join(blocks), tip)
     return Card("What Merits can buy now", text, private=True, selects=selects)
 
 
@@ -88,9 +87,12 @@ def ledger_card(avatar: Seen, ledger: Sequence[LedgerLine], page: int) -> Card:
 
 
 def _ledger_row(line: LedgerLine) -> str:
-    """Formats a line's date, its general Merits, those for one Ability, and its reason."""
-    is_only_specific = line.specific and not line.general
-    amounts = [] if is_only_specific else [f"**{line.general:+}**"]
+    """Formats a ledger line, as in `<date> · **+100**, **+20** for Stealth · the vault`.
+
+    `general` Merits buy anything, and `specific` ones only the line's Ability.
+    """
+    amounts = f"**{line.general:+}**"
     if line.specific:
-        amounts.append(f"**{line.specific:+}** for {escaped(line.ability or '')}")
-    return joined(" · ", date_markup(line.at.timestamp()), ", ".join(amounts), escaped(line.reason))
+        specific = f"**{line.specific:+}** for {escaped(line.ability or '')}"
+        amounts = f"{amounts}, {specific}" if line.general else specific
+    return joined(" · ", date_markup(line.at.timestamp()), amounts, escaped(line.reason))

@@ -9,6 +9,7 @@ from bot.cards.text import as_many_as_fit, escaped, joined, lines, paged, waitin
 from bot.records.redaction import Seen
 from bot.rules.battle.events import CastChecked, Event, Healed, Landed, Unreached
 from bot.rules.battle.fight import Casting
+from bot.rules.damage import Rolled
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
 from bot.rules.lejendary.powers import GRADES, TABLET, Power
@@ -16,26 +17,28 @@ from bot.rules.outcomes import Does
 from bot.rules.text.wording import counted, listed
 
 
-def _cost(casting: Casting) -> str:
+def _cost_line(casting: Casting) -> str:
     grade = GRADES[casting.grade]
     return f"Grade {grade.numeral}, {grade.name} · {grade.seconds} s · {casting.cost} AEPs"
 
 
-def _aeps(caster: Seen) -> str:
+def _aeps_left(caster: Seen) -> str:
     return f"AEP {caster.sheet.aeps}" if caster.sheet.aeps else ""
 
 
-def _on(casting: Casting, targets: Sequence[Seen]) -> str:
+def _power_on_targets(casting: Casting, targets: Sequence[Seen]) -> str:
+    """Returns text such as `Mend on Aria and Bran`, or just `Mend` if there are no targets."""
     names = listed([target.name for target in targets], most=3)
     return f"{casting.power} on {names}" if names else casting.power
 
 
 def begun_card(caster: Seen, casting: Casting, targets: Sequence[Seen]) -> Card:
+    """Returns the card for the start of a casting whose check comes later in the fight."""
     counts = counted(GRADES[casting.grade].counts, "Count")
     due = f"It takes {counts}: the check comes in {time_of(casting.last_count)}."
     return Card(
-        f"{caster.name} begins casting {_on(casting, targets)}",
-        lines(_cost(casting), due, _aeps(caster)),
+        f"{caster.name} begins casting {_power_on_targets(casting, targets)}",
+        lines(_cost_line(casting), due, _aeps_left(caster)),
         Tone.WAITING,
         buttons=[button("Cancel casting", Verb.CANCEL_CASTING, caster.id, casting.last_count)],
     )
@@ -49,25 +52,27 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
     """Returns the card for a casting's check, and for what became of its dice or its AEPs."""
     caster, casting = characters[event.who], event.casting
     result = ""
-    # `needs_a_target` means that the caster named targets, but all have gone during the casting.
-    was_aimed = bool(event.results) or event.needs_a_target
-    if event.dice and casting.does and was_aimed:
-        words = caster.sheet.words
-        result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
-        if event.needs_a_target:
-            result = lines(
-                result, waiting_note(f"{caster.name}'s player, or a GM, chooses another.")
-            )
-    elif event.dice:  # the Power was not aimed, or is not marked `harms` or `heals`
-        tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
-        dice_wait_for_the_gm = waiting_note("They are waiting for the GM.")
-        result = lines(rolled_line("Dice", event.dice), dice_wait_for_the_gm, tip)
+    if event.dice:
+        result = _dice_lines(event, event.dice, characters)
     elif event.refunded:
         result = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
     elif not event.check.success:
         result = "The AEPs stay spent."
-    title = f"{caster.name} casts {_on(casting, targets)}"
-    return check_card(title, event.check, result, _cost(casting), _aeps(caster))
+    title = f"{caster.name} casts {_power_on_targets(casting, targets)}"
+    return check_card(title, event.check, result, _cost_line(casting), _aeps_left(caster))
+
+
+def _dice_lines(event: CastChecked, dice: Rolled, characters: Characters) -> str:
+    """Shows a Power's dice, and either what they did to its targets or whom they wait for."""
+    caster, does = characters[event.who], event.casting.does
+    was_aimed = event.results or event.needs_a_target
+    if does and was_aimed:
+        text = marked_dice_lines(does, dice, event.results, characters, caster.sheet.words)
+        if event.needs_a_target:  # all its targets have gone during the casting
+            return lines(text, waiting_note(f"{caster.name}'s player, or a GM, chooses another."))
+        return text
+    tip = _HOW_TO_AIM if does else _HOW_TO_MARK
+    return lines(rolled_line("Dice", dice), waiting_note("They are waiting for the GM."), tip)
 
 
 def applied_card(
@@ -105,10 +110,9 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     for title, powers in groups.items():
         if powers:
             rows += [f"**{title}**", *map(_power_row, powers)]
-    aeps = f"AEP {avatar.aeps}" if avatar.aeps else ""
     tablets = "" if avatar.tablet_count is None else counted(avatar.tablet_count, TABLET)
     text = lines(
-        joined(" · ", aeps, tablets),
+        joined(" · ", _aeps_left(character), tablets),
         None if rows else "None yet. `/character edit` adds one, such as `Mend theurgy II`.",
     )
     card = Card(f"{character.name}'s Powers", text, private=True)
