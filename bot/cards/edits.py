@@ -53,7 +53,10 @@ def sheet_changes(before: Sheet, after: Sheet) -> list[str]:
 
 
 def _edits_of(was: Seen, now: Seen) -> list[str]:
-    """Describes the changes to a sheet or, if there are none, to the template for its copies."""
+    """Describes the changes to a character's sheet.
+
+    If there are none, the edit was to the sheet that an NPC's copies start with.
+    """
     if was.sheet.entries() != now.sheet.entries():
         return sheet_changes(was.sheet, now.sheet)
     return [
@@ -63,10 +66,12 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
 
 
 def edit_card(was: Seen, now: Seen) -> Card:
-    """Lists an edit's changes, and any gap that it opens, such as `No Hit%: cannot attack.`"""
+    """Lists an edit's changes, and any new warning, such as `No Hit%: cannot attack.`"""
     rows = list(map(escaped, _edits_of(was, now)))
     new_warnings = [
-        italic_note(gap) for gap in now.sheet.warnings() if gap not in was.sheet.warnings()
+        italic_note(warning)
+        for warning in now.sheet.warnings()
+        if warning not in was.sheet.warnings()
     ]
     text = lines(as_many_as_fit(rows, 3_000), *new_warnings)
     return Card(f"{now.name}'s sheet is changed", text)
@@ -83,8 +88,8 @@ def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]])
 
 
 def portrait_card(character: Seen) -> Card:
-    told = "has a new portrait" if character.portrait else "has no portrait now"
-    text = escaped(f"{character.name} {told}.")
+    news = "has a new portrait" if character.portrait else "has no portrait now"
+    text = escaped(f"{character.name} {news}.")
     return Card("", text, portrait=character.portrait)
 
 

@@ -151,9 +151,10 @@ server. A server is also erased {settings.DAYS_AFTER_REMOVAL} days after it remo
 The host's backups hold erased data until they age out."""
 
 
-def _rulings(listed: Iterable[rulings.Ruling], *tables: str) -> str:
-    rows = (f"**{r.topic}.** {r.text} *({r.source})*" for r in listed)
-    return lines(*rows, *tables, f"\n{rulings.KEY_TO_SOURCES}")
+def _rulings_text(shown: Iterable[rulings.Ruling], *extra_lines: str) -> str:
+    """Lists the rulings `shown`, then any `extra_lines`, then what each source means."""
+    rows = (f"**{ruling.topic}.** {ruling.text} *({ruling.source})*" for ruling in shown)
+    return lines(*rows, *extra_lines, f"\n{rulings.KEY_TO_SOURCES}")
 
 
 TOPICS = {
@@ -161,17 +162,23 @@ TOPICS = {
     "dice": ("Dice", _DICE),
     "sheets": ("Sheets", _SHEETS),
     "fights": ("Fights", _FIGHTS),
-    "effects": ("Effects and other house rules", lines(_EFFECTS, _rulings(rulings.AT_THE_TABLE))),
-    "things": ("Money and things", lines(_THINGS, _rulings(rulings.THINGS))),
-    "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings(rulings.IN_A_CAMPAIGN))),
-    "waiting": ("What waits, and corrections", _rulings(rulings.WAITING)),
-    "scenes": ("Threads and companions", _rulings(rulings.SCENES)),
+    "effects": (
+        "Effects and other house rules",
+        lines(_EFFECTS, _rulings_text(rulings.AT_THE_TABLE)),
+    ),
+    "things": ("Money and things", lines(_THINGS, _rulings_text(rulings.THINGS))),
+    "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings_text(rulings.IN_A_CAMPAIGN))),
+    "waiting": ("What waits, and corrections", _rulings_text(rulings.WAITING)),
+    "scenes": ("Threads and companions", _rulings_text(rulings.SCENES)),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),
-    "lejendary": ("Lejendary Adventure's rules", _rulings(rulings.LEJENDARY + rulings.BOTH_GAMES)),
+    "lejendary": (
+        "Lejendary Adventure's rules",
+        _rulings_text(rulings.LEJENDARY + rulings.BOTH_GAMES),
+    ),
     "extacy": (
         "Extacy's rules",
-        _rulings(
+        _rulings_text(
             rulings.EXTACY + rulings.BOTH_GAMES,
             "\n**Attack bands**",
             *rulings.band_rows(),

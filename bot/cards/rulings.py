@@ -390,6 +390,7 @@ EXTACY = [
 
 
 def grade_rows() -> list[str]:
+    """Lists each Grade of Power, with its casting time and cost."""
     return [
         f"{g.numeral} {g.name}: {g.seconds} s, {counted(g.counts, 'Count')}, {g.aeps} AEPs"
         for g in GRADES.values()
@@ -397,7 +398,8 @@ def grade_rows() -> list[str]:
 
 
 def price_rows() -> list[str]:
-    prices = merits.ABILITY_PRICES
+    """Lists what each advance costs in Merits. An Ability's price depends on its score."""
+    prices = merits.ABILITY_PRICES  # by the lowest score that has that price
     bands = [f"{low}-{high - 1}" for low, high in pairwise(prices)] + [f"{max(prices)} and up"]
     rows = [
         f"+1 to an Ability at {band}: {price}"

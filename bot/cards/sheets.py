@@ -24,8 +24,8 @@ from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet
 
 PER_PAGE = 15  # rows on a page of the character list
-_ROW = 1_500  # the longest row of notes before escaping, which can double it
-_LINE = 38  # characters that fit on one line of a phone
+_MAX_NOTE_LENGTH = 1_500  # the longest row of notes before escaping, which can double it
+_PHONE_LINE_LENGTH = 38  # characters that fit on one line of a phone
 _MAX_SCORES = 3 * MAX_CHOICES
 
 
@@ -40,6 +40,7 @@ def state_labels(character: Seen) -> list[str]:
 
 
 def merits_line(merits: Merits) -> str:
+    """Returns text such as `Merits 120, plus 30 for Stealth`. The 30 can buy only that Ability."""
     specific = (f"{amount} for {escaped(ability)}" for ability, amount in merits.specific.items())
     return ", plus ".join([f"Merits {merits.general}", *specific])
 
@@ -48,22 +49,24 @@ def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
     sheet = character.sheet.as_it_stands()
     rows = []
-    others = []
+    other_entries = []
     for entry in sheet.entries():
         if isinstance(entry, Rating) and entry.current is not None:
             pool = Pool(current=entry.current, maximum=int(entry.value))
             rows.append(f"{sheet.written(entry)} {bar_of(pool)}")
         elif entry.heading is not Heading.NOTES:
-            others.append(entry)
+            other_entries.append(entry)
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
     rows += [escaped(f"Lost: {weapon}") for weapon in sheet.lost]
     rows += _effect_rows(sheet)
-    rows += _entry_rows(sheet, others)
+    rows += _entry_rows(sheet, other_entries)
     # An NPC written with `Health 3d6` may have rolled `Health 11` since. The rows above then lack
     # the dice, so show them from its template.
     if character.template and character.template.unrolled != sheet.unrolled:
-        dice = [escaped(f"{u.name} {u.dice}") for u in character.template.unrolled]
+        dice = [
+            escaped(f"{unrolled.name} {unrolled.dice}") for unrolled in character.template.unrolled
+        ]
         rows += ["**Rolled for each copy**", *packed_into_lines(dice)]
     return rows + _note_rows(sheet.notes)
 
@@ -75,7 +78,7 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
         # Worn armor is labelled, as in `shield 2 (armor)`, unless it has dice too.
         is_plain_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
         text = with_its_use(sheet, entry) if is_plain_armor else sheet.written(entry)
-        groups.setdefault(_group(sheet, entry), []).append(escaped(text))
+        groups.setdefault(_group_title(sheet, entry), []).append(escaped(text))
     rows = []
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
@@ -86,7 +89,7 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
 def _note_rows(notes: str) -> list[str]:
     rows = ["**Notes**"] if notes else []
     for line in notes.splitlines():
-        rows += map(escaped, wrap(line, _ROW, break_on_hyphens=False))
+        rows += map(escaped, wrap(line, _MAX_NOTE_LENGTH, break_on_hyphens=False))
     return rows
 
 
@@ -106,14 +109,14 @@ def packed_into_lines(entries: Sequence[str]) -> Iterator[str]:
     """Joins entries into lines that fit a phone, without splitting an entry."""
     line = ""
     for entry in entries:
-        if line and len(f"{line}, {entry}") > _LINE:
+        if line and len(f"{line}, {entry}") > _PHONE_LINE_LENGTH:
             yield line
             line = ""
         line = f"{line}, {entry}" if line else entry
     yield line
 
 
-def _group(sheet: Sheet, entry: Entry) -> str:
+def _group_title(sheet: Sheet, entry: Entry) -> str:
     """Returns the title under which an entry is shown on a sheet's card."""
     if isinstance(entry, Routine) or (isinstance(entry, Gear) and entry.is_weapon):
         return "Attacks"
@@ -129,7 +132,7 @@ def _group(sheet: Sheet, entry: Entry) -> str:
 
 
 def with_its_use(sheet: Sheet, entry: Entry) -> str:
-    """Formats an entry. Gear gets its use in brackets, unless its text already says it is armor."""
+    """Formats an entry. Gear also gets its use, as in `rope (carried)` or `axe 1d8 (weapon)`."""
     written = sheet.written(entry)
     if not isinstance(entry, Gear):
         return written
@@ -159,8 +162,7 @@ def _byline(character: Seen, player: str) -> str:
 def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
     """Returns a page of a sheet. `player` is the owner's name, or "" when the owner is reading."""
     card = Card(character.name, _byline(character, player), portrait=character.portrait)
-    rows = _sheet_rows(character)
-    return paged(card, rows, page, Verb.SHEET, character.id, most=80)
+    return paged(card, _sheet_rows(character), page, Verb.SHEET, character.id, most=80)
 
 
 def with_controls(card: Card, character: Seen, *, gm: bool) -> Card:
@@ -196,14 +198,15 @@ def death_card(character: Seen, heir: str) -> Card:
 
 
 def said_card(speaker: Seen, text: str) -> Card:
+    """Returns the card on which a character says `text`."""
     return Card(speaker.name, escaped(text), portrait=speaker.portrait)
 
 
 def new_card(character: Seen) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
     rows = _sheet_rows(character)
-    gaps = map(italic_note, character.sheet.warnings())
-    text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
+    warnings = map(italic_note, character.sheet.warnings())
+    text = lines(_byline(character, player=""), as_many_as_fit(rows, 2_800), *warnings)
     return Card(title, text, Tone.GOOD, portrait=character.portrait)
 
 
@@ -223,15 +226,14 @@ def list_card(
         where = f"<#{character.seat}>" if character.seat else ""
         if character.seat in here:
             where = "here"
-        health = condition(character, bar=False)
-        facts = [
+        row = joined(
+            " · ",
+            f"**{escaped(character.name)}**",
             "NPC" if character.npc else escaped(player),
-            health,
+            condition(character, bar=False),
             where,
             *state_labels(character),
-        ]
-        rows.append(joined(" · ", f"**{escaped(character.name)}**", *facts))
-    card = Card(
-        "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
-    )
-    return on_page(card, page, pages, Verb.LIST)
+        )
+        rows.append(row)
+    text = lines(*rows) or "None yet. Make one with `/character new`."
+    return on_page(Card("Characters", text, private=True), page, pages, Verb.LIST)
