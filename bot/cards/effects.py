@@ -18,14 +18,14 @@ def effect_summary(effect: Effect, game: str | None = None) -> str:
     words = GAMES[game or "lejendary"].blank.words
     tick = GAMES[game].tick if game else "turn"
     rolls = "incoming attacks" if effect.on == INCOMING else effect.on or "all rolls"
-    facts = [
+    return joined(
+        ", ",
         f"{effect.mod:+} on {rolls}" if effect.mod else "",
         f"{words.damage.lower()} {effect.damage}" if effect.damage else "",
         f"{words.armor.lower()} {effect.armor:+}{words.unit}" if effect.armor else "",
         f"{effect.each} each {tick}" if effect.each else "",
         "skips turns" if effect.skip else "",
-    ]
-    return joined(", ", *facts)
+    )
 
 
 def with_time_left(effect: Effect, game: str) -> str:
