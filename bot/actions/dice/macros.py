@@ -25,14 +25,15 @@ def expand(table: Table, typed: str) -> str:
         try:
             parse(typed)
         except NotNotation as parse_error:
-            return _macro_call(table, typed, parse_error)
+            return _notation_of_macro(table, typed, parse_error)
     return typed
 
 
-def _macro_call(table: Table, typed: str, parse_error: NotNotation) -> str:
-    """Returns the notation for a macro's name and any addition, such as `sword+2`.
+def _notation_of_macro(table: Table, typed: str, parse_error: NotNotation) -> str:
+    """Turns `sword+2` into `1d8 + 2 # sword`, if the caller's macro `sword` is `d8`.
 
-    `parse_error` came from reading `typed` as dice. It is raised if no macro comes close.
+    If the name fits several macros or only resembles some, it asks which. If it resembles none, it
+    raises `parse_error`, which came from reading `typed` as dice.
     """
     macros = callers_macros(table)
     name, addition = split_call(typed, macros)

@@ -16,7 +16,7 @@ from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold, matching
 from bot.rules.text.wording import quote
 
-_MAX_DICE_IN_BUTTON_ID = MAX_BUTTON_ID // 2 - 10  # in characters; an emoji may count as two
+_MAX_NOTATION_IN_BUTTON_ID = MAX_BUTTON_ID // 2 - 10  # in characters; an emoji may count as two
 
 
 def _again(verb: Verb, argument: str) -> list[Button]:
@@ -28,7 +28,7 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
 
     `name` is the roller's, and `show` says who may see the result.
     """
-    if show != secrets.EVERYONE or len(dice) > _MAX_DICE_IN_BUTTON_ID:
+    if show != secrets.EVERYONE or len(dice) > _MAX_NOTATION_IN_BUTTON_ID:
         return None
     try:
         specs = parse(dice)
@@ -42,12 +42,12 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     try:
         dice = macros.expand(table, dice)
     except NotNotation:
-        _ask_if_it_is_a_score(table, dice, show)
+        _ask_if_it_is_a_score(table, dice, show)  # `/roll Stealth` may mean `/check Stealth`
         raise
     card = roll_card(table.caller.name, roll_all(parse(dice), table.roll))
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
-    if len(dice) > _MAX_DICE_IN_BUTTON_ID:  # too long for a button's id, so it is stored
+    if len(dice) > _MAX_NOTATION_IN_BUTTON_ID:  # too long for the button's id, so it is stored
         return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 

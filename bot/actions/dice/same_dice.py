@@ -15,26 +15,26 @@ from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
 
 # The form's box for each option that can be corrected.
-_BOXES = {
+_BOX_OF_OPTION = {
     "power": "power", "score": "score", "target": "target", "on": "target",
     "weapon": "with", "item": "with", "mod": "mod",
 }  # fmt: skip
-_NAMING = ("target", "on")
-_OPTIONAL = (*_NAMING, "weapon", "mod")
+_TARGET_OPTIONS = ("target", "on")
+_CLEARABLE_OPTIONS = (*_TARGET_OPTIONS, "weapon", "mod")
 
 
-def leave_for_undo(table: Table, again: SameDice) -> None:
+def leave_for_undo(table: Table, same_dice: SameDice) -> None:
     """Arranges that undoing this action will offer a Same dice button, with the dice it rolled.
 
     The offer is not saved now. It goes only into the journal, from which an undo restores rows.
     """
-    terms = again.but(
+    terms = same_dice.but(
         dice=table.roll.dice, player=table.player, confirmed=frozenset(table.confirmed)
     )
     offer = table.unsaved_offer(terms)
     # An action that was itself made with Same dice reuses the id of the offer that it used up.
     # Otherwise its undo would bring back two offers.
-    table.store.offers.leave_for_undo(offer.but(id=again.replaces or offer.id))
+    table.store.offers.leave_for_undo(offer.but(id=same_dice.replaces or offer.id))
 
 
 def gather_dice(table: Table, entry: int) -> None:
@@ -53,21 +53,24 @@ def gather_dice(table: Table, entry: int) -> None:
 
     for offer in restored:
         if isinstance(offer.terms, SameDice):
-            same_dice = _with_dice_of(deleted_terms, offer.terms)
+            same_dice = _with_dice_from_offers(deleted_terms, offer.terms)
             if same_dice.dice:
                 offers.put(offer.but(terms=same_dice.but(entry=entry)))
             else:  # nobody rolled, so there are no dice to offer
                 offers.remove(offer)
 
 
-def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
-    """Adds to `again` the dice held by the `removed` offers, and a removed call's answers."""
+def _with_dice_from_offers(removed: Sequence[Terms], undone: SameDice) -> SameDice:
+    """Adds to the `undone` action the dice that others rolled in answer to it.
+
+    They are held by the offers that its undo `removed`: a call, or hits that waited for a target.
+    """
     for terms in removed:
         if isinstance(terms, Call):
-            again = again.but(dice=merged_dice(again.dice, terms.dice), answers=terms.answers)
+            undone = undone.but(dice=merged_dice(undone.dice, terms.dice), answers=terms.answers)
         elif isinstance(terms, WaitingHits):
-            again = again.but(dice=merged_dice(again.dice, terms.undone_dice))
-    return again
+            undone = undone.but(dice=merged_dice(undone.dice, terms.undone_dice))
+    return undone
 
 
 @action("same_dice.open_form", READING)
@@ -75,57 +78,57 @@ def open_form(table: Table, offer: str) -> OpenForm:
     table.require_gm("make an action again on the same dice")
     terms_of_any_kind = table.terms_of(offer, Terms)
     if isinstance(terms_of_any_kind, OldDice):
-        raise Refusal(_lapsed(table, terms_of_any_kind))
-    again = table.terms_of(offer, SameDice)
-    _require_play_has_not_moved_on(table, again)
-    texts = _texts(table, offer)
+        raise Refusal(_old_dice_message(table, terms_of_any_kind))
+    undone = table.terms_of(offer, SameDice)
+    _require_play_has_not_moved_on(table, undone)
+    texts = _starting_texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
     return OpenForm(Form("Again, on the same dice", control_id(Verb.CORRECT, offer), boxes))
 
 
-def _require_play_has_not_moved_on(table: Table, again: SameDice) -> None:
-    """Refuses if the action has since been made on fresh dice, or its moment has passed."""
+def _require_play_has_not_moved_on(table: Table, undone: SameDice) -> None:
+    """Refuses if anything logged in this scene since the undo makes a correction too late."""
     for entry in table.recent_log():
-        if entry.undoes == again.entry:  # back at the undo itself, so nothing since overtakes it
+        if entry.undoes == undone.entry:  # this is the undo, and the rest came before it
             return
         if entry.channel == table.scene and not entry.undone:
             for event in entry.log_events:
-                if _overtakes(event, again):
+                if _makes_it_too_late(event, undone):
                     raise Refusal(
                         f"Play has moved on since that was undone: see #{entry.number} in `/log`. "
                         "Undo that first, or give the command again."
                     )
 
 
-def _overtakes(event: LogEvent, again: SameDice) -> bool:
-    """Returns whether a later `event` makes it too late to redo the undone action `again`.
+def _makes_it_too_late(event: LogEvent, undone: SameDice) -> bool:
+    """Returns whether a later `event` makes it too late to correct the `undone` action.
 
-    The start or end of a fight makes it too late for any action. For any action but a check, it is
-    also too late once the same character has attacked, cast, used a thing or rested.
+    The start or end of a fight always does. So does its character's next attack, casting, use of a
+    thing or rest, unless the undone action was only a check.
     """
     if isinstance(event, logged.FightStarted | logged.FightEnded):
         return True
-    if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
-        return False
+    if isinstance(event, logged.ScoreRolled) and event.reused:
+        return False  # a roll on reused dice is another correction, and not new play
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        undone_was_a_casting = "power" in again.options  # a casting may have a `score` too
-        undone_was_a_check = "score" in again.options and not undone_was_a_casting
+        undone_was_a_casting = "power" in undone.options  # a casting may have a `score` too
+        undone_was_a_check = "score" in undone.options and not undone_was_a_casting
         if not undone_was_a_check:
-            actor_ids = str(again.options["who"])  # one id, or several in one string
+            actor_ids = str(undone.options["who"])  # one id, or several in one string
             return event.who in actor_ids
     return False
 
 
-def _texts(table: Table, offer: str) -> dict[str, str]:
-    """Returns what each box of the form starts with."""
-    again = table.terms_of(offer, SameDice)
+def _starting_texts(table: Table, offer: str) -> dict[str, str]:
+    """Returns the text that each box of the form opens with, as in `{"target": "Orc, Wolf"}`."""
+    undone = table.terms_of(offer, SameDice)
     texts = {}
-    for option, value in again.options.items():
-        if option in _NAMING and value:  # stored as ids, and shown as names
+    for option, value in undone.options.items():
+        if option in _TARGET_OPTIONS and value:  # stored as ids, and shown as names
             named = table.store.characters.with_ids(str(value).split(", "))
-            texts[_BOXES[option]] = ", ".join(character.name for character in named)
-        elif option in _BOXES:
-            texts[_BOXES[option]] = str(value or "")
+            texts[_BOX_OF_OPTION[option]] = ", ".join(character.name for character in named)
+        elif option in _BOX_OF_OPTION:
+            texts[_BOX_OF_OPTION[option]] = str(value or "")
     return texts
 
 
@@ -135,13 +138,13 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
 
     A box can stand for two options: `with` sets `weapon` or `item`, whichever the action has.
     """
-    again = table.terms_of(offer, SameDice)
-    shown = _texts(table, offer)
+    undone = table.terms_of(offer, SameDice)
+    shown = _starting_texts(table, offer)
     changed_boxes = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
     changed_options = {
         option: changed_boxes[box]
-        for option, box in _BOXES.items()
-        if box in changed_boxes and option in again.options
+        for option, box in _BOX_OF_OPTION.items()
+        if box in changed_boxes and option in undone.options
     }
     return correct(table, offer, **changed_options)
 
@@ -159,14 +162,15 @@ def correct(
     mod: str | None = None,
     instead: str | None = None,
 ) -> Answer:
-    """Makes the action again. An option that is None stays as it was.
+    """Makes an undone action again on its dice, with changes to its options.
 
-    If the action asks a question, answering it runs `correct` again, and so keeps the same dice.
+    The parameters after `offer` are the options of every action that can be corrected. One that is
+    None stays as it was.
     """
     table.require_gm("make an action again on the same dice")
-    again = table.claim(offer, SameDice).but(replaces=offer)
-    table.correcting = again
-    _require_play_has_not_moved_on(table, again)
+    undone = table.claim(offer, SameDice).but(replaces=offer)
+    table.correcting = undone  # so that it stays the action of whoever first made it
+    _require_play_has_not_moved_on(table, undone)
 
     given = {
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
@@ -174,8 +178,8 @@ def correct(
     }  # fmt: skip
     has_a_new_target = target is not None or on is not None
     if not has_a_new_target:  # what was confirmed before need not be asked again
-        table.confirmed |= again.confirmed
-    return _make_again(table, again, _corrected(again.options, given))
+        table.confirmed |= undone.confirmed
+    return _make_again(table, undone, _corrected(undone.options, given))
 
 
 def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
@@ -186,33 +190,34 @@ def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
     options = dict(options)
     for option, text in given.items():
         if text is not None:
-            options[option] = None if text == "" and option in _OPTIONAL else text
+            options[option] = None if text == "" and option in _CLEARABLE_OPTIONS else text
     return options
 
 
-def _make_again(table: Table, again: SameDice, options: Options) -> Done:
+def _make_again(table: Table, undone: SameDice, options: Options) -> Done:
     """Runs the undone action with these options and its earlier dice, and says so on its card."""
-    table.roll.reuse(again.dice)
+    table.roll.reuse(undone.dice)
     try:
-        done = ACTIONS[again.action](table, **options)
+        done = ACTIONS[undone.action](table, **options)
     except Asked as asked:
-        # An answer must rerun the whole correction. Rerunning only the action would roll anew.
+        # Answering an `Asked` would rerun only the inner action, on new dice. Its bare question is
+        # raised instead, so that the answer reruns the whole correction.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
 
     if done.same_dice:  # undoing this correction offers Same dice again, under the same offer id
-        done.same_dice = done.same_dice.but(replaces=again.replaces)
-    key_of_redo_button = str(again.entry)  # which is the undone action's number in the log
+        done.same_dice = done.same_dice.but(replaces=undone.replaces)
+    key_of_redo_button = str(undone.entry)
     return replace(
         done,
         card=done.card.with_lines(italic_note("On the same dice as before.")),
-        log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
-        marks={**done.marks, key_of_redo_button: Mark.SPENT},
+        log_events=[_marked_if_reused(event, table.roll.reused) for event in done.log_events],
+        marks={**done.marks, key_of_redo_button: Mark.SPENT},  # it can no longer be redone
     )
 
 
-def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
+def _marked_if_reused(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
     """Marks an attack or check whose die is among `reused`, so that `/luck` counts it only once."""
     if isinstance(event, logged.Attacked | logged.Checked):
         # A die's purpose starts with the id of the character who rolled it.
@@ -222,20 +227,21 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
 
 
 def drop_offers_from_before_an_upgrade(table: Table, done: Done) -> Done:
-    """After a check or attack, removes this scene's Same dice offers that predate a bot upgrade.
+    """After a check or attack, removes this scene's Same dice offers from an older bot release.
 
-    Only those have the kind `same-dice`; a current offer's kind is `again`. Their dice cannot be
-    replayed, so `done` is returned with a notice that lists the dice.
+    Their dice cannot be replayed, so `done` is returned with a notice that lists them.
     """
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
-        for offer in table.store.open_offers(table.scene, "same-dice"):
+        for offer in table.store.open_offers(table.scene, "same-dice"):  # no current offer's kind
             table.store.offers.remove(offer)
             assert isinstance(offer.terms, OldDice)
-            done = replace(done, notices=[*done.notices, receipt_card(_lapsed(table, offer.terms))])
+            done = replace(
+                done, notices=[*done.notices, receipt_card(_old_dice_message(table, offer.terms))]
+            )
     return done
 
 
-def _lapsed(table: Table, old: OldDice) -> str:
+def _old_dice_message(table: Table, old: OldDice) -> str:
     """Returns the message that an old release's Same dice offer is void, listing its dice."""
     rolls = []
     for who, dice in old.faces.items():

@@ -36,18 +36,22 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "") -> Card | Do
         return card.privately()
     secret = Secret(blind=show == "blind", title=card.title, text=card.text)
     if rolled_for:  # a check can be undone, as it could be in public, but a plain roll cannot
-        return _keep(table, secret.but(rolled_for=(rolled_for,)), card, Undoer.GM_IF_LATEST)
-    return _keep(table, secret, card, Undoer.NOBODY)
+        return _save_and_announce(
+            table, secret.but(rolled_for=(rolled_for,)), card, Undoer.GM_IF_LATEST
+        )
+    return _save_and_announce(table, secret, card, Undoer.NOBODY)
 
 
 def hide_call(table: Table, card: Card, show: str, call_offer: str) -> Done:
     """Answers with a secret call's results, which `card` shows. `show` is as typed in `/call`."""
     if show == "me":
         return Done(card.privately(), [logged.RolledInSecret(call=True)], personal=True)
-    return _keep(table, Secret(blind=show == "blind", call=call_offer), card, Undoer.GM)
+    return _save_and_announce(
+        table, Secret(blind=show == "blind", call=call_offer), card, Undoer.GM
+    )
 
 
-def _keep(table: Table, secret: Secret, result: Card, undoer: Undoer) -> Done:
+def _save_and_announce(table: Table, secret: Secret, result: Card, undoer: Undoer) -> Done:
     """Saves a secret for its Peek and Reveal buttons, and tells the table that there was a roll."""
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
@@ -64,7 +68,7 @@ def _rollers_name(table: Table) -> str:
     return name or table.caller.name
 
 
-def _card(table: Table, secret: Secret) -> Card:
+def _result_card(table: Table, secret: Secret) -> Card:
     """Returns the card with a secret roll's result."""
     if secret.call:
         return card_of_call(table, table.terms_of(secret.call, Call), offer=secret.call)
@@ -76,18 +80,20 @@ def peek(table: Table, offer: str) -> Card:
     stored, secret = table.read_offer(offer, Secret)
     if secret.blind or stored.user != table.caller.user:
         table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
-    return _card(table, secret).privately()
+    return _result_card(table, secret).privately()
 
 
 @action("secrets.reveal")
 def reveal(table: Table, offer: str) -> Done:
+    """Shows a secret roll to everyone. If the roll is later undone, this card is marked too."""
     table.require_gm("reveal a secret roll")
     secret = table.claim(offer, Secret)
     if secret.call:
         stored, call = table.read_offer(secret.call, Call)
         table.store.offers.put(stored.but(terms=call.but(revealed=True)))
 
-    card = _card(table, secret)
+    card = _result_card(table, secret)
+    # The log entry that last saved this offer is the roll's, or that of a redo of the roll.
     roll_or_its_redo = journal.last_to_write(table.store, table.store.offers, key=offer)
     log_entry_of_the_roll = journal.first_made(table.store, roll_or_its_redo)
     if log_entry_of_the_roll:
