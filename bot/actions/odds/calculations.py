@@ -69,6 +69,7 @@ def attack(
 
 
 def casting(title: str, sheet: Sheet, planned: Casting, target: Sheet | None) -> Card:
+    """Returns a card with the chances of a `planned` casting. No `target` means a blank sheet."""
     from bot.cards.odds import casting_chances_card
     from bot.rules.analysis.chances import chances_of_casting
 
@@ -84,9 +85,9 @@ class Encounter(NamedTuple):
     title: str
     battle: Battle
     names: Mapping[str, str]
-    counts: Sequence["RolledCount"] = ()
+    rolled_counts: Sequence["RolledCount"] = ()
     buttons: Sequence[Button] = ()
-    replaces: int | None = None
+    replaces: int | None = None  # the id of the message whose place the card takes
 
 
 def forecast(encounter: Encounter, *, first_look: bool) -> Card:
@@ -106,24 +107,27 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
         stop_at_cpu_seconds = cpu_seconds_allowed - 2  # leaves 2 for the last fight and the chart
     roll, choose = seeded()
     played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
-    results = forecast_of(battle, _while_worth_it(played, deadline=stop_at_cpu_seconds))
+    results = forecast_of(battle, _until_late_or_deadlocked(played, deadline=stop_at_cpu_seconds))
     card = forecast_card(title, results, battle, names, first_look=first_look)
     return card.with_buttons(*buttons).in_place_of(replaces)
 
 
 def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
-    """Returns seeded `roll` and `choose` functions, so that a forecast is repeatable."""
+    """Returns `roll(sides)` and `choose(options)` functions, with a fixed seed.
+
+    A forecast is then repeatable.
+    """
     chance = random.Random(SEED)
     return lambda sides: int(chance.random() * sides) + 1, chance.choice
 
 
-def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
+def _until_late_or_deadlocked(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
     """Yields fights until the CPU time passes `deadline`, or the first few all have no winner."""
-    all_drawn = True
+    all_undecided = True
     for number, fight in enumerate(played, 1):
         yield fight
-        all_drawn = all_drawn and fight.is_undecided
-        if time.process_time() > deadline or (all_drawn and number == _MAX_OPENING_DRAWS):
+        all_undecided = all_undecided and fight.is_undecided
+        if time.process_time() > deadline or (all_undecided and number == _MAX_OPENING_DRAWS):
             return
 
 

@@ -65,40 +65,40 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     named_as_foes = [group.character for group in foe_groups if group.comes_itself]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
-        foes=_stored(foe_groups),
+        foes=_ids_and_counts(foe_groups),
         party=tuple(member.id for member in without_the_absent(table, members)),
-        allies=_stored(allies),
+        allies=_ids_and_counts(allies),
         itself=foe_groups[0].comes_itself,  # True for `Troll`, and False for `Troll x1`
     )
 
 
-def _stored(groups: Sequence[Entrant]) -> tuple[tuple[str, int | str | None], ...]:
+def _ids_and_counts(groups: Sequence[Entrant]) -> tuple[tuple[str, int | str | None], ...]:
+    """Turns `Troll, Orc x3, Rat x1d4` into each one's id, paired with None, 3 and `"1d4"`."""
     return tuple((group.character.id, group.dice or group.number) for group in groups)
 
 
-def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[Entrant]:
+def _load_entrants(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[Entrant]:
     """Loads the (character id, count) pairs that a `ForecastSetup` has stored."""
     return [Entrant.of(table.character(who), count) for who, count in stored]
 
 
-def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Entrant]]:
+def _load_sides(table: Table, setup: ForecastSetup) -> tuple[list[Character], list[Entrant]]:
     """Returns the party's characters and the groups of foes, or refuses sides that cannot fight."""
     table.require_gm("forecast a fight")
-    members = [table.character(who) for who in terms.party]
-    everyone = members + [table.character(who) for who, _ in (*terms.foes, *terms.allies)]
+    members = [table.character(who) for who in setup.party]
+    everyone = members + [table.character(who) for who, _ in (*setup.foes, *setup.allies)]
     require_game(everyone[0].game, everyone)
-    first_foe, *other_foes = _groups(table, terms.foes)
-    _require_foes([first_foe, *other_foes], members)
-    if terms.itself:  # the GM named the NPC itself, so it stays, wounds and all, beside any copies
-        return members, [*_keeping_its_wounds(first_foe), *other_foes]
+    first_foe, *other_foes = _load_entrants(table, setup.foes)
+    _require_valid_foes([first_foe, *other_foes], members)
+    if setup.itself:  # the GM typed `Troll` and not `Troll x1`, so any wounds that it has count
+        return members, [*_wounded_npc_and_copies(first_foe), *other_foes]
     return members, [first_foe, *other_foes]
 
 
-def _keeping_its_wounds(group: Entrant) -> list[Entrant]:
-    """Turns three copies of a wounded troll into that troll and two fresh copies.
+def _wounded_npc_and_copies(group: Entrant) -> list[Entrant]:
+    """Splits `Troll x3` into the wounded troll itself and two fresh copies.
 
-    The GM forecast the troll itself, and then pressed One more, so its wounds must still count. If
-    play has not changed the NPC, copies will do.
+    The group stays whole if it has no copies, or if play has not changed the NPC.
     """
     npc = group.character
     if not group.number or npc.sheet == npc.fresh_sheet():
@@ -106,7 +106,7 @@ def _keeping_its_wounds(group: Entrant) -> list[Entrant]:
     return [Entrant(npc, number=None), Entrant(npc, number=group.number - 1)]
 
 
-def _require_foes(foe_groups: Sequence[Entrant], members: Sequence[Character]) -> None:
+def _require_valid_foes(foe_groups: Sequence[Entrant], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
     # The refusals are in order of priority, so each check covers every foe before the next begins.
     foes = [group.character for group in foe_groups]
@@ -122,31 +122,31 @@ def _require_foes(foe_groups: Sequence[Entrant], members: Sequence[Character]) -
             raise Refusal(f"{foe.name} is a player's character. Foes are NPCs.")
 
 
-def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
-    """Builds the battle that `terms` describe and its card's buttons, and has it forecast."""
-    members, foe_groups = _sides(table, terms)
-    encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
-    foes = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    # `_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
-    first_group_was_split = len(foe_groups) > len(terms.foes)
+def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
+    """Builds the battle that `setup` describes and its card's buttons, and has it forecast."""
+    members, foe_groups = _load_sides(table, setup)
+    encounter = _encounter_of(table, members, _load_entrants(table, setup.allies), foe_groups)
+    foes = listed([_name_with_count(table.character(who), number) for who, number in setup.foes])
+    # `_load_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
+    first_group_was_split = len(foe_groups) > len(setup.foes)
     if first_group_was_split:
         foes += f", with one {foe_groups[0].character.name} as it is now"
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
-    buttons = _buttons(table, terms, members, fits_another_foe=fits_another_foe)
+    buttons = _buttons(table, setup, members, fits_another_foe=fits_another_foe)
     pressed_card = table.caller.message  # None if the forecast was not asked for by a button
     return _forecast_in_a_worker(
         encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
     )
 
 
-def _lined_up(
+def _encounter_of(
     table: Table, members: Sequence[Character], allies: list[Entrant], foes: list[Entrant]
 ) -> Encounter:
     """Returns an untitled encounter of the party and its allies against the foes, all unsaved."""
     characters = list(members)
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    # `Goblin x1d4` lines up four goblins, the most that 1d4 gives. This pairs 1d4 with their ids.
-    rolled_counts = []
+    # For `Goblin x1d4` all four goblins are made, and each trial rolls for how many of them come.
+    rolled_counts = []  # (dice, the ids of the copies)
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
             fighters = [group.character] if group.comes_itself else new_copies(table, group)
@@ -163,11 +163,11 @@ def _lined_up(
 
 
 def _buttons(
-    table: Table, terms: ForecastSetup, members: Sequence[Character], *, fits_another_foe: bool
+    table: Table, setup: ForecastSetup, members: Sequence[Character], *, fits_another_foe: bool
 ) -> list[Button]:
     """Offers to start the fight, or to forecast it with one more or one fewer of its first foe."""
-    offer = table.save_offer(terms)
-    _, first_count = terms.foes[0]
+    offer = table.save_offer(setup)
+    _, first_count = setup.foes[0]
     number_of_first = first_count or 1  # a str if it is dice
     buttons = []
     if isinstance(number_of_first, int) and fits_another_foe:
@@ -179,7 +179,7 @@ def _buttons(
     return buttons
 
 
-def _counted(foe: Character, number: int | str | None) -> str:
+def _name_with_count(foe: Character, number: int | str | None) -> str:
     return f"{foe.name} x{number}" if number else foe.name
 
 
@@ -198,11 +198,11 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
 @action("forecasts.with_number")
 def with_number(table: Table, offer: str, number: int) -> InWorker:
     """Runs a forecast again, with `number` of its first foe."""
-    terms = table.terms_of(offer, ForecastSetup)
-    (first, _), *others = terms.foes
+    setup = table.terms_of(offer, ForecastSetup)
+    (first_foe_id, _), *other_foes = setup.foes
     # If the GM typed `Troll` and not `Troll x1`, going back to one means the NPC and not a copy.
-    count = None if terms.itself and number == 1 else number
-    return _forecast_from_setup(table, terms.but(foes=((first, count), *others)))
+    count = None if setup.itself and number == 1 else number
+    return _forecast_from_setup(table, setup.but(foes=((first_foe_id, count), *other_foes)))
 
 
 def _channel_to_start_in(table: Table, members: Sequence[Character]) -> int | None:
@@ -223,8 +223,8 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
 
     `bring_as` is the GM's answer to the question about foes who are down or in another fight.
     """
-    terms = table.terms_of(offer, ForecastSetup)
-    members, foe_groups = _sides(table, terms)
+    setup = table.terms_of(offer, ForecastSetup)
+    members, foe_groups = _load_sides(table, setup)
     channel = _channel_to_start_in(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
@@ -241,8 +241,10 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
 
 def _begin(table: Table, offer: str, bring_as: str) -> Done:
     """Begins a forecast's fight. `bring_as` says whether a fallen foe comes as a fresh copy."""
-    terms = table.claim(offer, ForecastSetup)
-    members, foe_groups = _sides(table, terms)
+    setup = table.claim(offer, ForecastSetup)
+    members, foe_groups = _load_sides(table, setup)
     foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)  # answered, so it does not ask
     fight = fights.new_fight(table, members[0].sheet.game)
-    return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))
+    return fights.begin(
+        table, fight, members, foe_groups, allies=_load_entrants(table, setup.allies)
+    )

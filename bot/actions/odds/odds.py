@@ -60,17 +60,19 @@ def chances(
     `mod` is a typed modifier.
     """
     if score is None:
-        return _of_attack(table, target, weapon, mod, who)
+        return _chances_of_attack(table, target, weapon, mod, who)
     if target or weapon:
         raise Refusal("Give `score` for a check, or `target` and `with` for an attack, not both.")
     character, sheet = checks.character_to_check(table, score, who, game)
-    against = sheet.score(score)
-    name = character.name if character else table.caller.name
-    modifier = sheet.read_modifier(mod, against)
-    return in_a_worker(partial(calculations.check, name, sheet, against, modifier, table.switches))
+    checked_score = sheet.score(score)
+    name = character.name if character else table.caller.name  # `score:55` needs no character
+    modifier = sheet.read_modifier(mod, checked_score)
+    return in_a_worker(
+        partial(calculations.check, name, sheet, checked_score, modifier, table.switches)
+    )
 
 
-def _of_attack(
+def _chances_of_attack(
     table: Table, target_name: str | None, weapon: str | None, mod: str | None, who: str | None
 ) -> InWorker:
     """Shows the chances of an attack by `who`, or of a casting if `weapon` names a Power."""
@@ -81,7 +83,7 @@ def _of_attack(
     attacker, *_rest_of_its_group = who_acts(table, who, target.sheet.game if target else None)
     sheet = attacker.sheet
     require_game(sheet.game, targets)
-    # A player's figures leave an NPC's sheet out, or they would give its numbers away.
+    # For a player, an NPC's sheet is left out, since the chances would give its numbers away.
     defender = target.sheet if target and (table.is_gm or not target.npc) else None
     modifier, switches = read_modifier(mod), table.switches
     casting = _casting_named(sheet, weapon or "", modifier)
@@ -120,12 +122,12 @@ def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | No
 
 @action("odds.luck", LONG_READING)
 def luck(table: Table, user: int | None, name: str | None) -> Card:
-    """Shows the luck of the member with the id `user` and this `name`, or else of the table.
+    """Shows the luck of one member, whose id is `user`, or of the whole table if that is None.
 
-    A roll counts for its character's owner, even if someone else rolled it.
+    `name` is the member's. A roll counts for its character's owner, even if someone else rolled it.
     """
     name_and_owner = cache(table.store.name_and_owner)
-    naturals = [
+    naturals = [  # each die as it fell, before any modifier
         Natural(sides, face)
         for roller, character_id, sides, face in journal.naturals(table.store, table.caller.room)
         if user is None or user == (name_and_owner(character_id).owner or roller)
