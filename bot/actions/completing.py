@@ -31,11 +31,13 @@ Suggester: TypeAlias = Callable[[Table, Typed], Iterable[Suggestion]]
 def _labelled(table: Table, suggester: Suggester, typed: Typed) -> dict[str, str]:
     """Maps each suggested value to its label: `value (detail)`, or the bare value."""
     labels: dict[str, str] = {}
-    with suppress(Refusal):
+    with suppress(Refusal):  # autocomplete cannot show a refusal, so it suggests nothing
         for suggestion in suggester(table, typed):
             value, detail = _value_and_detail(suggestion)
-            room = MAX_LABEL - len(value) - len(" ()")
-            label = f"{value} ({shorten(detail, room)})" if detail and room > 1 else value
+            space_left = MAX_LABEL - len(value) - len(" ()")
+            label = (
+                f"{value} ({shorten(detail, space_left)})" if detail and space_left > 1 else value
+            )
             if 0 < len(value) <= MAX_LABEL:
                 labels.setdefault(value, label)
     return labels
@@ -46,6 +48,7 @@ def suggest(
 ) -> list[tuple[str, str]]:
     """Returns (label, value) pairs for the `option` being typed. `filled` has all the options."""
     text = filled[option].strip()
+    # Suggestions depend on `who`, which Discord may have filled with a label and not its value.
     only_who = {name: typed for name, typed in filled.items() if name == "who"}
     who = with_labels_as_values(table, suggesters, only_who).get("who")
     label_by_value = _labelled(table, suggesters[option], Typed(text, who))
@@ -64,8 +67,9 @@ def _fitting(label_by_value: Mapping[str, str], typed: str) -> list[tuple[str, s
 
     pairs = [(label, value) for value, label in label_by_value.items()]
     fitting = sorted((pair for pair in pairs if _fits(typed, *pair)), key=rank)
-    # `d8` fits the label `sword (d8)`, but Enter picks the first, and must not make it `sword`.
-    if fitting and not _may_stand_for(typed, *fitting[0]):
+    # Enter picks the first suggestion. So that it does not turn `d8` into `sword (d8)`, the typed
+    # text itself then goes first.
+    if fitting and not _can_replace_typed(typed, *fitting[0]):
         return [(typed, typed), *fitting]
     return fitting
 
@@ -80,8 +84,11 @@ def _fits(typed: str, label: str, value: str) -> bool:
     return fold(typed) in fold(label) or (continues_the_list and last_name.strip() in fold(value))
 
 
-def _may_stand_for(typed: str, label: str, value: str) -> bool:
-    """Returns whether the text is a suggestion's label, or its last item is part of the value."""
+def _can_replace_typed(typed: str, label: str, value: str) -> bool:
+    """Returns whether the user could mean this suggestion by what they have typed.
+
+    `swo` and `sword (d8)` could mean `sword`, but `d8` could not. Of a list, the last name counts.
+    """
     _, _, last_in_the_list = fold(typed).rpartition(",")
     return fold(typed) == fold(label) or last_in_the_list.strip() in fold(value)
 
@@ -125,7 +132,7 @@ def in_a_list(suggester: Suggester) -> Suggester:
 def _completed_lists(typed: str, names: Iterable[str]) -> list[str]:
     """Turns `Wolf, gob` into `Wolf, Goblin`, once for each name that fits."""
     start = _BEFORE_THE_LAST_NAME.match(typed)
-    if not (start and start[0]):
+    if not (start and start[0]):  # nothing comes before the name, so it is not a list
         return []
     list_so_far, last_name = start[0], typed[start.end() :]
     if list_so_far.endswith(","):

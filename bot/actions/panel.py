@@ -27,11 +27,10 @@ from bot.rules.sheets.sheet import Sheet
 
 def _sides_whose_turn_it_is(table: Table, fight: Fight) -> list[list[Character]]:
     """Returns the characters that the caller could act for now, in a list for each side."""
-    # A latecomer is a player's active character who has not joined the fight, and so has no side.
-    if plays_a_latecomer(table, fight):
+    if plays_a_latecomer(table, fight):  # their character has not joined, and so has no side
         return []
     waiting = waiting_on_caller(table, fight)
-    if table.is_gm and not waiting:
+    if table.is_gm and not waiting:  # a GM may also act for the players' characters
         waiting = list(battle_of(table, fight).up)
     sides: dict[str, list[Character]] = {}
     for combatant in waiting:
@@ -57,7 +56,7 @@ def _require_may_act(table: Table, fight: Fight, actors: Sequence[Character]) ->
             require_action_left(fight, actor)
 
 
-def _usable(character: Character, fight: Fight) -> list[Gear]:
+def _weapons_to_offer(character: Character, fight: Fight) -> list[Gear]:
     """Returns the weapons to offer: all but those that are empty, or were fumbled in this fight."""
     # One fumbled before the fight is still offered, since picking it asks whether it is back.
     without_earlier_fumbles = character.sheet.but(lost=())
@@ -66,16 +65,16 @@ def _usable(character: Character, fight: Fight) -> list[Gear]:
 
 def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:
     """Returns those who have a weapon that is neither lost nor empty, or who need none."""
-    return [c for c in actors if not c.sheet.weapons or _usable(c, fight)]
+    return [c for c in actors if not c.sheet.weapons or _weapons_to_offer(c, fight)]
 
 
-def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
+def _set_up_attack(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
     """Returns the panel for these attackers, with a usable weapon if the usual ones are not."""
     armed = _armed(fight, actors)
     if not armed:
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
-    usable = _usable(armed[0], fight)
+    usable = _weapons_to_offer(armed[0], fight)
     usual = armed[0].sheet.arms(typed=None)  # what they attack with when no weapon is named
     weapon = None  # stands for the usual weapons
     if usable and not any(each in usable for each in usual):
@@ -108,8 +107,8 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
             side for side in _sides_whose_turn_it_is(table, fight) if _armed(fight, side)
         ]
     actors = armed_sides[0] if armed_sides else _actors(table, fight, who)
-    setup = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
-    return _card(table, fight, setup, table.save_offer(setup))
+    setup = _set_up_attack(fight, PanelSetup(turn=turn, actors=()), actors)
+    return _draw_panel(table, fight, setup, table.save_offer(setup))
 
 
 @action("panel.cast_pressed")
@@ -123,22 +122,23 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
             f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
     setup = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
-    return _card(table, fight, setup, table.save_offer(setup))
+    return _draw_panel(table, fight, setup, table.save_offer(setup))
 
 
 @action("panel.use_pressed")
 def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     """Opens the panel for using a thing. `turn` identifies the turn whose tracker was pressed."""
     fight = fight_of_the_button(table, turn)
-    user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
-    things = user.sheet.things_to_use
+    actor = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
+    things = actor.sheet.things_to_use
     if not things:
-        raise Refusal(f"{user.name} has nothing to use, such as `Potion x2 2d10 heals`.")
-    setup = PanelSetup(turn=turn, actors=(user.id,), thing=things[0].name)
-    return _card(table, fight, setup, table.save_offer(setup))
+        raise Refusal(f"{actor.name} has nothing to use, such as `Potion x2 2d10 heals`.")
+    setup = PanelSetup(turn=turn, actors=(actor.id,), thing=things[0].name)
+    return _draw_panel(table, fight, setup, table.save_offer(setup))
 
 
 def _heals(setup: PanelSetup, actor: Character) -> bool:
+    """Returns whether the thing or the Power that is chosen on the panel heals."""
     if setup.thing:
         return using.thing_named(actor, setup.thing).does == "heals"
     return avatar_of(actor).power(setup.power or "", "power").does == "heals"
@@ -163,7 +163,7 @@ def _targets(
     return targets
 
 
-def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
+def _draw_panel(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
     """Returns the panel's card. `offer` is the id of `setup`."""
     actors = [table.character(who) for who in setup.actors]
     targets = _targets(table, fight, setup, actors)
@@ -175,7 +175,7 @@ def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
         [table.in_full(actor) for actor in actors],
         all_seen(targets),
         [all_seen(side) for side in sides_to_pick],
-        _usable(actors[0], fight),
+        _weapons_to_offer(actors[0], fight),
     )
 
 
@@ -188,23 +188,23 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     """
     stored, setup = table.read_offer(offer, PanelSetup)
     fight = fight_of_the_button(table, setup.turn)
-    unless_usual = None if chosen == USUAL else chosen
+    chosen_or_none = None if chosen == USUAL else chosen  # None is the usual weapon, or no modifier
     if what == "who":
-        if actors := _picked(_sides_whose_turn_it_is(table, fight), chosen):
-            setup = _attacking(fight, setup, actors)
+        if actors := _actors_picked(_sides_whose_turn_it_is(table, fight), chosen):
+            setup = _set_up_attack(fight, setup, actors)
     elif what == "weapon":
-        setup = setup.but(weapon=unless_usual)
+        setup = setup.but(weapon=chosen_or_none)
     elif what == "power":
         setup = setup.but(power=chosen)
     elif what == "thing":
         setup = setup.but(thing=chosen)
     else:
-        setup = setup.but(mod=unless_usual)
+        setup = setup.but(mod=chosen_or_none)
     table.store.offers.put(stored.but(terms=setup))
-    return _card(table, fight, setup, offer).in_place_of(table.caller.message)
+    return _draw_panel(table, fight, setup, offer).in_place_of(table.caller.message)
 
 
-def _picked(sides: Sequence[list[Character]], chosen: str) -> list[Character]:
+def _actors_picked(sides: Sequence[list[Character]], chosen: str) -> list[Character]:
     """Returns those meant by `chosen`: a character's id, or `all <first id>` for a whole side."""
     for side in sides:
         if chosen == f"all {side[0].id}":
@@ -228,7 +228,7 @@ def go(
     """
     setup = table.claim(offer, PanelSetup)
     fight = fight_of_the_button(table, setup.turn)
-    actors = _ready_to_go(table, fight, setup)
+    actors = _confirmed_actors(table, fight, setup)
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]
     if setup.thing:
@@ -242,7 +242,7 @@ def go(
     return attacks.strike(table, actors, targets, weapon, setup.mod, instead=instead)
 
 
-def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup) -> list[Character]:
+def _confirmed_actors(table: Table, fight: Fight, setup: PanelSetup) -> list[Character]:
     """Returns those who act. If they are down or it is not their turn, it asks first."""
     chosen = [table.character(who) for who in setup.actors]
     still_able = [actor for actor in chosen if actor.can_act]  # some may have fallen since

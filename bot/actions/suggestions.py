@@ -29,7 +29,7 @@ from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
 
 
-def _sides(table: Table) -> list[str]:
+def _group_words(table: Table) -> list[str]:
     """Returns the words for a group that mean something now: `party`, `foes` and `failed`."""
     sides = [PARTY]
     if table.fight and any(combatant.foe for combatant in table.fight.combatants):
@@ -42,12 +42,14 @@ def _sides(table: Table) -> list[str]:
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
+    """Returns the names, with those at this table first, and copies ahead of other characters."""
     return [
         c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.is_a_copy))
     ]
 
 
-def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
+def _groups_of_copies(listings: Iterable[Listing]) -> list[Suggestion]:
+    """Suggests `Goblin (all of them)` for copies such as Goblin 1 and Goblin 2."""
     return [(c.copy_of, "all of them") for c in listings if c.is_a_copy]
 
 
@@ -73,11 +75,15 @@ def actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 
 def attackers(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    return [*_groups(known_characters(table) if table.is_gm else []), *actors(table, typed)]
+    """Suggests the caller's actors. A GM also gets each group of copies."""
+    return [
+        *_groups_of_copies(known_characters(table) if table.is_gm else []),
+        *actors(table, typed),
+    ]
 
 
 def party_or_actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    return [*(_sides(table) if table.is_gm else ()), *attackers(table, typed)]
+    return [*(_group_words(table) if table.is_gm else ()), *attackers(table, typed)]
 
 
 def players(table: Table, typed: Typed) -> Iterable[Suggestion]:
@@ -106,15 +112,15 @@ def targets(table: Table, typed: Typed) -> Iterable[Suggestion]:
     others.sort(key=priority, reverse=True)
     here = [c.name for c in others if is_here(table, c)]
     elsewhere = [c.name for c in others if not is_here(table, c)]
-    sides = _sides(table) if table.is_gm else []
+    sides = _group_words(table) if table.is_gm else []
     return [*here, *sides, NOBODY, *elsewhere]
 
 
 def everyone_here(table: Table, typed: Typed) -> Iterable[Suggestion]:
     listings = known_characters(table, in_play=True)
     return [
-        *_sides(table),
-        *_groups(listings),
+        *_group_words(table),
+        *_groups_of_copies(listings),
         *_here_first(table, of_game(listings, game_here(table))),
     ]
 
@@ -131,16 +137,18 @@ def foes(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 def combatants(table: Table, typed: Typed) -> Iterable[Suggestion]:
     fighting = [c for c in known_characters(table) if table.fight and table.fight.get(c.id)]
-    return [*(c.name for c in fighting), *_groups(fighting)]
+    return [*(c.name for c in fighting), *_groups_of_copies(fighting)]
 
 
 def effects(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    """Suggests the effects that have been given before, with the latest first."""
     table.require_gm("put an effect on someone")
-    used = sorted(table.store.effects.all(), key=lambda known: -known.used)
-    return [(known.effect.name, effect_summary(known.effect)) for known in used]
+    latest_first = sorted(table.store.effects.all(), key=lambda known: -known.used)  # a timestamp
+    return [(known.effect.name, effect_summary(known.effect)) for known in latest_first]
 
 
 def effect_scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    """Suggests the scores that an effect could change, for those in `who` or else the party."""
     table.require_gm("put an effect on someone")
     return scores_of(find_several(table, typed.who or PARTY))
 
@@ -152,8 +160,8 @@ def items(table: Table, typed: Typed) -> Iterable[Suggestion]:
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
     gear = [thing for holder in holders for thing in holder.inventory.things]
     gear.sort(key=lambda thing: thing.quantity is None)  # counted supplies first
-    counts = [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
-    return [*counts, EVERYTHING] if gear else []
+    suggestions = [(thing.name, f"x{thing.count}" if len(holders) == 1 else "") for thing in gear]
+    return [*suggestions, EVERYTHING] if gear else []
 
 
 def things_to_use(table: Table, typed: Typed) -> Iterable[Suggestion]:
@@ -182,11 +190,17 @@ def party_scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 
 def difficulties(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    """Suggests those of this table's game, and of the caller's characters or else the party."""
+    """Suggests named difficulties, each with its modifiers, for the games played here.
+
+    Those are this table's game, and the games of the caller's characters or else of the party.
+    """
     characters = callers_characters(table) or party_listings(table, game=None)
     games = {game_here(table)} | {character.game for character in characters}
     return [
-        (d, modifiers_text(d)) for name in GAMES if name in games for d in GAMES[name].difficulties
+        (difficulty, modifiers_text(difficulty))
+        for game in GAMES
+        if game in games
+        for difficulty in GAMES[game].difficulties
     ]
 
 
@@ -240,7 +254,7 @@ def log_entries(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the numbers of recent log entries that the caller may undo."""
     reader = history.reader_of(table)
     recent = islice(history.undoable(reader), 50)
-    # A label starts with `#12 `, which is dropped because the value is that number.
+    # An entry's label is `#12 <text>`. Only the text is kept, since the value is the number.
     return [
         (str(visible.entry.number), entry_label(visible, reader.named).split(" ", 1)[1])
         for visible in recent
