@@ -104,11 +104,11 @@ class Action(Generic[P, R]):
         self.name, self._access, self._run = name, access, run
         _table, *options = inspect.signature(run).parameters.values()
         self.option_names = [option.name for option in options]
-        self._numbers = {o.name for o in options if o.annotation in (int, int | None)}
+        self._int_options = {o.name for o in options if o.annotation in (int, int | None)}
 
     def read_option(self, name: str, text: str) -> str | int | None:
         """Turns the text from a button's id into the type that the option is declared with."""
-        if name in self._numbers:
+        if name in self._int_options:
             return int(text) if text else None
         return text
 

@@ -53,7 +53,10 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
 
 
 def _with_its_characters(table: Table, fight: Fight) -> tuple[Fight, list[Character]]:
-    """Returns the fight less any who were deleted or changed game, and all whom it involves."""
+    """Returns the fight, and the characters who are in it or are the target of a casting.
+
+    Any combatant who has been deleted or has changed game is dropped from the fight.
+    """
     ids = [combatant.id for combatant in fight.combatants]
     fighting = [c for c in table.store.characters.with_ids(ids) if c.game == fight.game]
     if len(fighting) < len(ids):
@@ -81,7 +84,7 @@ def save_step(table: Table, step: Step) -> SavedStep:
     if battle.fight and battle.fight != table.store.fights.get(battle.fight.channel):
         table.store.fights.put(battle.fight)
     falls = (e for e in events if isinstance(e, HealthChanged) and e.fell)
-    log_events += [_fell(table, characters[fall.who]) for fall in falls]
+    log_events += [_fall_event(table, characters[fall.who]) for fall in falls]
     table.battle_events += events
     return SavedStep(
         fight=battle.fight,
@@ -106,9 +109,9 @@ def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
     return [combatant for combatant in up if table.plays(table.character(combatant.id))]
 
 
-def _fell(table: Table, character: Character) -> logged.Fell:
+def _fall_event(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
-    is_foe = character.is_foe
+    is_foe = character.is_foe  # outside a fight, any NPC but a companion
     if fights := table.store.fights.containing(character.id):
         is_foe = character.npc and all(character.id in fight.foe_ids for fight in fights)
     return logged.Fell(who=character.id, foe=is_foe, copy_of=character.copy_of)

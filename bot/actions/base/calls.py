@@ -13,6 +13,7 @@ from bot.rules.text.wording import listed
 
 
 def card_of_call(table: Table, terms: Call, offer: str) -> Card:
+    """Returns a call's card, which leaves out any who are dead and have not rolled."""
     called = table.store.characters.with_ids([*terms.results, *terms.away])
     names = {c.id: c.name for c in called if terms.results.get(c.id) or not c.sheet.dead}
     return call_card(terms, offer, names)
@@ -78,6 +79,7 @@ def _newest_call_is_undone(table: Table) -> bool:
 
 
 def _is_a_call_known_to_caller(table: Table, event: logged.LogEvent) -> bool:
+    """Returns whether the event is a `/call`. A secret one counts for a GM, or once revealed."""
     if isinstance(event, logged.RolledInSecret):
         return event.call and (table.is_gm or event.revealed)
     return isinstance(event, logged.CheckCalled)

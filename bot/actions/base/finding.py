@@ -34,7 +34,7 @@ def ids_by_name(characters: Iterable[Listing | Character]) -> dict[str, str]:
 
 
 def id_list(characters: Iterable[Character]) -> str:
-    """Returns a list as an option takes it."""
+    """Returns `<id>, <id>`, which names these characters in an option such as `who`."""
     return ", ".join(character.id for character in characters)
 
 
@@ -54,7 +54,11 @@ def _names_taken_by_copies(table: Table, *, in_play: bool) -> set[str]:
 def _can_be_named(
     table: Table, character: Listing | Character, taken_by_copies: Container[str]
 ) -> bool:
-    """Returns whether a name typed here can mean the character."""
+    """Returns whether a name typed here can mean the character.
+
+    A copy can be named only in its own fight's scene. Anyone else can be named unless their name is
+    in `taken_by_copies` and they are outside the fight.
+    """
     if character.is_a_copy:
         return character.fight_channel == table.scene
     a_copy_takes_its_name = character.folded in taken_by_copies

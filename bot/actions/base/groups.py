@@ -49,19 +49,21 @@ def group_of_copies(table: Table, typed: str) -> list[Character]:
     return []
 
 
-class _Names(Container[str]):
+class _StartsOfNames(Container[str]):
     """The server's names and their beginnings, so that a list is not split inside one."""
 
     def __init__(self, table: Table) -> None:
         self._names = [listing.folded for listing in table.store.listings()]
 
     def __contains__(self, start: object) -> bool:
+        """Returns whether any character's name begins with `start`, with or without its article."""
         starts = (str(start), without_article(str(start)))
         return any(name.startswith(starts) for name in self._names)
 
 
 def parts_named(table: Table, typed: str) -> list[str]:
-    return parts_of(typed, _Names(table)) if SEPARATOR.search(typed) else [typed]
+    """Splits `Ann, Bob and Cy` into its names, but not inside a name such as Salt and Pepper."""
+    return parts_of(typed, _StartsOfNames(table)) if SEPARATOR.search(typed) else [typed]
 
 
 def find_several(
@@ -92,7 +94,7 @@ def find_several(
 
 
 def require_few(named: Sized) -> None:
-    """Keeps one command from holding up the writer, which every server shares."""
+    """Refuses too many characters, since one slow command would hold up every server's writes."""
     if len(named) > MAX_NAMED:
         raise Refusal(f"A command takes at most {MAX_NAMED} characters. Name fewer of them.")
 

@@ -27,6 +27,7 @@ def stash_here(table: Table) -> Stash:
 
 
 def _lacks_a_game(thing: Gear) -> bool:
+    """Returns whether the thing has dice or armor, but does not say which game those are for."""
     return not thing.game and not thing.is_plain
 
 
@@ -61,7 +62,10 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
 
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:
-    """Refuses a caller with no character in the party. If `depositing`, a dead one counts."""
+    """Keeps the stash from a caller who has no living character in the party.
+
+    For `depositing` things, a dead character who is seated here is enough.
+    """
     seated_even_if_dead = table.store.listings(seat=table.caller.seat) if depositing else []
     living_party = party_listings(table, game=None)
     if all(c.owner != table.caller.user for c in (*living_party, *seated_even_if_dead)):
@@ -76,6 +80,7 @@ def holder_by_id(table: Table, holder_id: str) -> Holder:
 def holders_seen(
     holders: Mapping[str, Holder], show: Callable[[Character], Seen]
 ) -> dict[str, Seen | Stash]:
+    """Returns the holders for a card. `show` gives what its readers may know of a character."""
     return {who: h if isinstance(h, Stash) else show(h) for who, h in holders.items()}
 
 

@@ -20,11 +20,14 @@ def _has_grown(repository: Repository[Any]) -> bool:
 
 
 def _values_with_more_rows(repository: Repository[Any], column: str) -> list[Hashable]:
-    """Returns the values of `column` that more rows have now than before the action."""
+    """Returns the values of `column` that more rows have after the action than before.
+
+    For the column `owner` of the macros, they are the owners who have gained a macro.
+    """
     position = list(repository.layout.columns).index(column)
     before = Counter(old.columns[position] for old, _ in repository.changes() if old)
     after = Counter(new.columns[position] for _, new in repository.changes() if new)
-    return list(after - before)
+    return list(after - before)  # subtracting Counters keeps only the positive counts
 
 
 def require_within_limits(store: Store) -> None:

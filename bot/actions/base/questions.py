@@ -51,14 +51,15 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
 
 
 def _situation(table: Table, options: Mapping[str, object]) -> str:
-    """Returns a digest that changes when the same options could come to mean other characters.
+    """Returns a hash of what decides whom an action's `options` mean, such as whose turn it is.
 
-    It is a digest so that it holds no id that an erasure would have to find.
+    A question stores it, so that its answer can be refused if it has changed. It is a hash so that
+    it holds no character's id, which an erasure would have to find.
     """
     own = sorted(listing.id for listing in callers_characters(table))
     actors = own
     who_is_left_empty = "who" in options and options["who"] is None
-    if table.fight and who_is_left_empty:  # it then means any of the caller's whose turn it is
+    if table.fight and who_is_left_empty:  # `who` then defaults to those whose turn it is
         actors = sorted(combatant.id for combatant in waiting_on_caller(table, table.fight)) or own
     npcs_in_the_fight = sorted(character.id for character in combatants(table) if character.npc)
     call_id, _ = last_call(table) or ("", None)  # which decides whom `failed` means

@@ -31,8 +31,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     if isinstance(answer, Done):
         return _with_secrets_marked(table, answer)
     if isinstance(answer, Card):
-        named_npcs = _hidden_npcs(table, table.named_by_caller)
-        if table.shows_an_npcs_sheet or _unmet(table, named_npcs, events=()):
+        named_npcs = _npcs_named_or_deleted(table, table.named_by_caller)
+        if table.shows_an_npcs_sheet or _npcs_to_keep_secret(table, named_npcs, events=()):
             return answer.privately()
     return answer
 
@@ -40,8 +40,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
 def _with_secrets_marked(table: Table, done: Done) -> Done:
     """Marks the log events that are for GMs alone, and makes the cards private if need be."""
     subjects = map(logged.subject_of, done.log_events)
-    npcs = _hidden_npcs(table, [*table.named_by_caller, *subjects])
-    unmet = _unmet(table, npcs, done.log_events)
+    npcs = _npcs_named_or_deleted(table, [*table.named_by_caller, *subjects])
+    unmet = _npcs_to_keep_secret(table, npcs, done.log_events)
     events = []
     for event in done.log_events:
         subject = logged.subject_of(event)
@@ -60,17 +60,19 @@ def _with_secrets_marked(table: Table, done: Done) -> Done:
     )
 
 
-def _hidden_npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
+def _npcs_named_or_deleted(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
     """Returns, by id, the NPCs among `ids` and any NPC that this action has deleted."""
     present = map(listing_of, table.store.characters.rows(ids))
     deleted = (old for old, new in table.store.changed_characters() if old and not new)
     return {c.id: c for c in (*present, *deleted) if is_hidden(c)}
 
 
-def _unmet(table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]) -> set[str]:
-    """Returns the ids of the `npcs` that the players have not met.
+def _npcs_to_keep_secret(
+    table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]
+) -> set[str]:
+    """Returns the ids of the `npcs` that a GM's action must not give away: those not yet met.
 
-    There are none if the caller is a player, or if the action's `events` happen in the open.
+    There are none if the `events` are played in front of the players, as a roll or an attack is.
     """
     attacked = any(isinstance(event, logged.Harmed) and event.attacker for event in events)
     in_the_open = attacked or any(isinstance(event, _IN_THE_OPEN) for event in events)
@@ -86,6 +88,6 @@ def note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
     for event in log_events:
         if not event.secret:
             named_in_public.update(logged.characters_in(event))
-    for npc in map(listing_of, characters.rows(named_in_public)):
-        if npc.npc and not npc.appeared and npc.seat == table.caller.room:
-            characters.put(table.character(npc.id).but(appeared=True))
+    for named in map(listing_of, characters.rows(named_in_public)):
+        if named.npc and not named.appeared and named.seat == table.caller.room:
+            characters.put(table.character(named.id).but(appeared=True))

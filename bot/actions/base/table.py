@@ -53,7 +53,7 @@ def new_ids(caller: Caller, start: int = 0) -> Iterator[str]:
 
 
 def id_from(discord_id: int, serial: int) -> str:
-    """Returns a record's id: 16 hex digits for the one number, and 5 for the other."""
+    """Returns a record's id in 21 hex digits: 16 for `discord_id`, and then 5 for `serial`."""
     return f"{discord_id:016x}{serial % 16**5:05x}"
 
 
