@@ -28,7 +28,7 @@ from bot.store import uploads
 def dismiss(table: Table, offer: str) -> Card | Done:
     """Handles Cancel on the caller's own question, and Decline on an offer that awaits Apply."""
     stored, terms = table.read_offer(offer, Terms)
-    if terms.personal:
+    if terms.personal:  # only the caller sees it, so there is nothing to log
         table.store.offers.remove(stored)
         uploads.drop(table.store, offer)
         return receipt_card("Cancelled. Nothing changed.", private=True)
@@ -154,14 +154,15 @@ def pressed(
 
     What was `picked` in a select is the value of the verb's last option.
     """
-    verb, _, rest = control_id.partition("|")
+    verb, _, joined_values = control_id.partition("|")
     if verb not in VERBS:
         return _stale, {}
     its_action, *option_names = VERBS[verb]
     if not option_names:
         return its_action, {}
 
-    values = rest.split("|", maxsplit=len(option_names) - 1)  # the last value may hold a `|`
+    # The last value may itself hold a `|`.
+    values = joined_values.split("|", maxsplit=len(option_names) - 1)
     texts = dict(zip(option_names, values, strict=False))
     if picked is not None:
         texts[option_names[-1]] = picked

@@ -35,7 +35,10 @@ def hero_of(character: Character) -> Hero:
 def fatigue(
     table: Table, who: str | None, mod: str | None, score: str | None = None
 ) -> Card | Done:
-    """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
+    """Rolls one hero's fatigue check, or calls for one from several or from `party`.
+
+    `score` replaces Constitution on a sheet without it.
+    """
     if who is None and table.is_gm and not callers_characters(table, GAME):
         who = PARTY
     named = find_several(table, who, game=GAME) if who else [acting_character(table, None, GAME)]

@@ -84,16 +84,17 @@ def perform(
     dice = DiceRecord(roll)
     writing = access is Access.WRITING
     try:
-        return _attempt(work, caller, dice, connection, hiding=not writing)
+        return _attempt(work, caller, dice, connection, hiding_npcs=not writing)
     except Refusal as refused:
-        why = refused
+        refusal = refused
 
     if writing:
-        start_over(connection)
+        start_over(connection)  # discards what the refused run wrote
         if not Table(Store(connection, caller.server), caller, roll).is_gm:
-            why = _refusal_without_secrets(work, caller, dice, connection)
+            refusal = _refusal_without_secrets(work, caller, dice, connection)
     connection.rollback()
-    return Reply(why if isinstance(why, Asked) else refusal_card(str(why)))
+    # A question is passed on as it is, to be saved and given its buttons.
+    return Reply(refusal if isinstance(refusal, Asked) else refusal_card(str(refusal)))
 
 
 def _refusal_without_secrets(
@@ -103,7 +104,7 @@ def _refusal_without_secrets(
     # The first run's dice are replayed. Any more show 1, since this run is never saved.
     replayed = DiceRecord(lambda sides: 1, earlier=dice.rolled)
     try:
-        _attempt(work, caller, replayed, connection, hiding=True)
+        _attempt(work, caller, replayed, connection, hiding_npcs=True)
     except Refusal as refused:
         return refused
     # It went through, so only a secret stood in its way.
@@ -111,13 +112,13 @@ def _refusal_without_secrets(
 
 
 def _attempt(
-    work: Work, caller: Caller, dice: DiceRecord, connection: Connection, *, hiding: bool
+    work: Work, caller: Caller, dice: DiceRecord, connection: Connection, *, hiding_npcs: bool
 ) -> Reply:
-    """Runs `work` once. With `hiding`, a player's reads of an NPC give only what players know."""
+    """Runs `work` once. With `hiding_npcs`, a player reads only what players know of an NPC."""
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure runs with no user
         table.store.writer = lambda: None  # so the store has no member to record as the writer
-    if hiding:
+    if hiding_npcs:
         table.redact_what_players_read()
     else:  # only this run can be saved, so only it rolls a rating such as `HP 2d6`
         table.rolls_sheet_dice = True
@@ -138,19 +139,19 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     """Finishes an action that wrote: follows it up, moves fights on, logs it, and replies."""
     if isinstance(answer, Done):
         done = _follow_up(table, answer)
-        own_answer: _MainCard = done.card
+        main_card: _MainCard = done.card
     else:  # the action has nothing for the log, as when it has only saved a question
         done = _follow_up(table, Done(card=None))
-        own_answer = answer
+        main_card = answer
 
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
-    reply = _cards_to_send(table, own_answer, done, updates)
+    reply = _cards_to_send(table, main_card, done, updates)
     if reply.answer is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
     spent_buttons = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
 
     table.store.note_departures(table.timestamp)  # so the log can still name deleted characters
-    log_key = _record(table, done, updates)
+    log_key = _log_if_needed(table, done, updates)
     earlier_entry = done.marked_by_undo_of
     return reply._replace(
         notices=[*reply.notices, *_warn_of_permissions(table, updates)],
@@ -172,17 +173,17 @@ def _follow_up(table: Table, done: Done) -> Done:
         done = roll_dice_on_players_sheets(table, done)
         done = scenes.leave_other_fights(table, done)
     done = same_dice.drop_offers_from_before_an_upgrade(table, done)
-    done = _naming_those_left_out(table, done)
+    done = _with_left_out_line(table, done)
     note_appearances(table, done.log_events)
     return done
 
 
 def _cards_to_send(
-    table: Table, own_answer: _MainCard, done: Done, updates: Sequence[FightUpdate]
+    table: Table, main_card: _MainCard, done: Done, updates: Sequence[FightUpdate]
 ) -> Reply:
     """Returns a reply with the action's answer, and any further cards by channel."""
     here = table.scene
-    answer, news = _with_news(own_answer, updates, here)
+    answer, news = _with_fight_news(main_card, updates, here)
     notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
     if done.next_action and isinstance(answer, Card):
         # Saving a new foe can resume the `/fight start` that was waiting for it. The resumed
@@ -198,7 +199,7 @@ def _tracker_as_the_answer(table: Table, updates: Sequence[FightUpdate]) -> list
     return [FightUpdate(table.scene, current_tracker(table, table.fight))]
 
 
-def _with_news(
+def _with_fight_news(
     main_card: _MainCard, updates: Sequence[FightUpdate], here: int
 ) -> tuple[_MainCard, list[tuple[int, Card]]]:
     """Returns the action's card, and the fights' further cards as (channel, card) pairs.
@@ -216,7 +217,7 @@ def _with_news(
     return main_card, notices
 
 
-def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
+def _log_if_needed(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     """Writes the log and the journal. Returns the entry's key, or "" if none was needed."""
     if done.same_dice:  # if this action is undone, a GM can make it again on the same dice
         same_dice.leave_for_undo(table, done.same_dice)
@@ -226,10 +227,10 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
             return ""
         # An erasure can change a fight without any event, but undo needs an entry for the change.
         log_events = [logged.Erased()]
-    return entry_key(_log(table, done, log_events))
+    return entry_key(_write_log_entry(table, done, log_events))
 
 
-def _naming_those_left_out(table: Table, done: Done) -> Done:
+def _with_left_out_line(table: Table, done: Done) -> Done:
     """Adds a line such as `Left out: Aria` for those whom the action skipped, such as the absent.
 
     A public card does not name an NPC whom the players have not met.
@@ -264,7 +265,7 @@ def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[t
     return [(channel, missing_permissions_card(table.caller.missing_permissions))]
 
 
-def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
+def _write_log_entry(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     """Writes the action's entry to the log of each room that it touched, and returns its number."""
     caller, store = table.caller, table.store
     entry = LogEntry(
