@@ -19,8 +19,8 @@ from bot.rules.text.wording import quote
 _MAX_NOTATION_IN_BUTTON_ID = MAX_BUTTON_ID // 2 - 10  # in characters; an emoji may count as two
 
 
-def _again(verb: Verb, argument: str) -> list[Button]:
-    return [button("Roll again", verb, argument)]
+def _roll_again_button(verb: Verb, dice_or_offer: str) -> Button:
+    return button("Roll again", verb, dice_or_offer)
 
 
 def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
@@ -34,7 +34,7 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
         specs = parse(dice)
     except Refusal:
         return None
-    return roll_card(name, roll_all(specs, roll), _again(Verb.ROLL_AGAIN, dice))
+    return roll_card(name, roll_all(specs, roll), [_roll_again_button(Verb.ROLL_AGAIN, dice)])
 
 
 @action("rolls.roll")
@@ -48,8 +48,9 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
     if len(dice) > _MAX_NOTATION_IN_BUTTON_ID:  # too long for the button's id, so it is stored
-        return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
-    return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
+        offer = table.save_offer(LongRoll(dice=dice))
+        return card.with_buttons(_roll_again_button(Verb.ROLL_STORED, offer))
+    return card.with_buttons(_roll_again_button(Verb.ROLL_AGAIN, dice))
 
 
 def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
@@ -62,6 +63,7 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
         listings = party_listings(table, None)
     sheets = [c.sheet for c in table.store.characters.with_ids(c.id for c in listings[:MAX_NAMED])]
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
+
     without_comment = typed.partition("#")[0]
     name, mod = split_call(without_comment, scores)  # `Stealth+5` gives `Stealth` and `+5`
     matches = matching(name, scores)
@@ -69,6 +71,7 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
         answers = {f"Check {score}": score for score in matches}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
         other_options = {"mod": mod.strip() or None, "who": None, "show": show}
+        # The answer runs `/check`, and not `/roll` again.
         raise Asked(ask, action="checks.check", options=other_options)
 
 

@@ -45,7 +45,7 @@ def gather_dice(table: Table, entry: int) -> None:
     """
     offers = table.store.offers
     deleted_terms, restored = [], []
-    for key in offers.written_keys():
+    for key in offers.written_keys():  # the undo has either put each one back, or deleted it
         if offer := offers.get(key):
             restored.append(offer)
         elif deleted := offers.as_it_was(key):
@@ -81,7 +81,7 @@ def open_form(table: Table, offer: str) -> OpenForm:
         raise Refusal(_old_dice_message(table, terms_of_any_kind))
     undone = table.terms_of(offer, SameDice)
     _require_play_has_not_moved_on(table, undone)
-    texts = _starting_texts(table, offer)
+    texts = _starting_texts(table, undone)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
     return OpenForm(Form("Again, on the same dice", control_id(Verb.CORRECT, offer), boxes))
 
@@ -108,20 +108,19 @@ def _makes_it_too_late(event: LogEvent, undone: SameDice) -> bool:
     """
     if isinstance(event, logged.FightStarted | logged.FightEnded):
         return True
-    if isinstance(event, logged.ScoreRolled) and event.reused:
-        return False  # a roll on reused dice is another correction, and not new play
+    # A casting may have a `score` too, but only a casting has a `power`.
+    undone_was_a_check = "score" in undone.options and "power" not in undone.options
+    event_is_a_correction = isinstance(event, logged.ScoreRolled) and event.reused
+    if undone_was_a_check or event_is_a_correction:
+        return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        undone_was_a_casting = "power" in undone.options  # a casting may have a `score` too
-        undone_was_a_check = "score" in undone.options and not undone_was_a_casting
-        if not undone_was_a_check:
-            actor_ids = str(undone.options["who"])  # one id, or several in one string
-            return event.who in actor_ids
+        actor_ids = str(undone.options["who"])  # `<id>`, or `<id>, <id>` for a group
+        return event.who in actor_ids
     return False
 
 
-def _starting_texts(table: Table, offer: str) -> dict[str, str]:
+def _starting_texts(table: Table, undone: SameDice) -> dict[str, str]:
     """Returns the text that each box of the form opens with, as in `{"target": "Orc, Wolf"}`."""
-    undone = table.terms_of(offer, SameDice)
     texts = {}
     for option, value in undone.options.items():
         if option in _TARGET_OPTIONS and value:  # stored as ids, and shown as names
@@ -139,8 +138,10 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
     A box can stand for two options: `with` sets `weapon` or `item`, whichever the action has.
     """
     undone = table.terms_of(offer, SameDice)
-    shown = _starting_texts(table, offer)
-    changed_boxes = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
+    shown_texts = _starting_texts(table, undone)
+    changed_boxes = {
+        box: text.strip() for box, text in boxes.items() if text != shown_texts.get(box)
+    }
     changed_options = {
         option: changed_boxes[box]
         for option, box in _BOX_OF_OPTION.items()
@@ -217,13 +218,16 @@ def _make_again(table: Table, undone: SameDice, options: Options) -> Done:
     )
 
 
-def _marked_if_reused(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
-    """Marks an attack or check whose die is among `reused`, so that `/luck` counts it only once."""
-    if isinstance(event, logged.Attacked | logged.Checked):
-        # A die's purpose starts with the id of the character who rolled it.
-        theirs = ((die.sides, die.face) for die in reused if die.purpose.startswith(event.who))
-        return event.but(reused=(event.sides, event.natural) in theirs)
-    return event
+def _marked_if_reused(event: LogEvent, reused_dice: Sequence[RolledDie]) -> LogEvent:
+    """Marks an attack or check that was made on a reused die, so that `/luck` counts it once."""
+    if not isinstance(event, logged.Attacked | logged.Checked):
+        return event
+    its_die = (event.sides, event.natural)
+    # A die's purpose starts with the id of the character who rolled it.
+    reused_by_its_roller = [
+        (die.sides, die.face) for die in reused_dice if die.purpose.startswith(event.who)
+    ]
+    return event.but(reused=its_die in reused_by_its_roller)
 
 
 def drop_offers_from_before_an_upgrade(table: Table, done: Done) -> Done:
