@@ -96,20 +96,20 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.rules.analysis.forecast import forecast_of
     from bot.rules.analysis.tactics import fights
 
-    title, battle, names, rolled_counts, buttons, replaces = encounter
-    if first_look:
-        most_fights = FIRST_FIGHTS
-        cpu_seconds_used = time.process_time()
-        stop_at_cpu_seconds = cpu_seconds_used + _FIRST_SECONDS
-    else:
-        most_fights = FORECAST_FIGHTS
-        cpu_seconds_allowed = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
-        stop_at_cpu_seconds = cpu_seconds_allowed - 2  # leaves 2 for the last fight and the chart
+    battle = encounter.battle
     roll, choose = seeded()
-    played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
-    results = forecast_of(battle, _until_late_or_deadlocked(played, deadline=stop_at_cpu_seconds))
-    card = forecast_card(title, results, battle, names, first_look=first_look)
-    return card.with_buttons(*buttons).in_place_of(replaces)
+    most_fights = FIRST_FIGHTS if first_look else FORECAST_FIGHTS
+    played = islice(fights(battle, roll, choose, encounter.rolled_counts), most_fights)
+    deadline = time.process_time() + _FIRST_SECONDS if first_look else _full_deadline(battle)
+    results = forecast_of(battle, _until_late_or_deadlocked(played, deadline))
+    card = forecast_card(encounter.title, results, battle, encounter.names, first_look=first_look)
+    return card.with_buttons(*encounter.buttons).in_place_of(encounter.replaces)
+
+
+def _full_deadline(battle: Battle) -> float:
+    """Returns when a full forecast must stop, in CPU seconds since its own process began."""
+    seconds_allowed = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
+    return seconds_allowed - 2  # leaves 2 for the last fight and the chart
 
 
 def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:

@@ -126,11 +126,13 @@ def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
     """Builds the battle that `setup` describes and its card's buttons, and has it forecast."""
     members, foe_groups = _load_sides(table, setup)
     encounter = _encounter_of(table, members, _load_entrants(table, setup.allies), foe_groups)
+
     foes = listed([_name_with_count(table.character(who), number) for who, number in setup.foes])
     # `_load_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
     first_group_was_split = len(foe_groups) > len(setup.foes)
     if first_group_was_split:
         foes += f", with one {foe_groups[0].character.name} as it is now"
+
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, setup, members, fits_another_foe=fits_another_foe)
     pressed_card = table.caller.message  # None if the forecast was not asked for by a button
@@ -145,16 +147,18 @@ def _encounter_of(
     """Returns an untitled encounter of the party and its allies against the foes, all unsaved."""
     characters = list(members)
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
+
     # For `Goblin x1d4` all four goblins are made, and each trial rolls for how many of them come.
     rolled_counts = []  # (dice, the ids of the copies)
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
             fighters = [group.character] if group.comes_itself else new_copies(table, group)
-            side = f"{group.character.id} {'foes' if are_foes else 'allies'}"
+            side = f"{group.character.id} {'foes' if are_foes else 'allies'}"  # one for each group
             characters += fighters
-            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
+            combatants += [Combatant(id=c.id, side=side, foe=are_foes) for c in fighters]
             if group.dice:
-                rolled_counts.append((group.dice_for_how_many, [one.id for one in fighters]))
+                rolled_counts.append((group.dice_for_how_many, [c.id for c in fighters]))
+
     game = characters[0].game
     fight = fights.new_fight(table, game).joined_by(combatants)
     sheets = {character.id: character.sheet for character in characters}
@@ -167,13 +171,14 @@ def _buttons(
 ) -> list[Button]:
     """Offers to start the fight, or to forecast it with one more or one fewer of its first foe."""
     offer = table.save_offer(setup)
-    _, first_count = setup.foes[0]
-    number_of_first = first_count or 1  # a str if it is dice
+    _, count = setup.foes[0]
     buttons = []
-    if isinstance(number_of_first, int) and fits_another_foe:
-        buttons.append(button("One more", Verb.FORECAST, offer, number_of_first + 1))
-    if isinstance(number_of_first, int) and number_of_first > 1:
-        buttons.append(button("One fewer", Verb.FORECAST, offer, number_of_first - 1))
+    if not isinstance(count, str):  # dice, as in `Goblin x1d4`, cannot go up or down by one
+        number = count or 1
+        if fits_another_foe:
+            buttons.append(button("One more", Verb.FORECAST, offer, number + 1))
+        if number > 1:
+            buttons.append(button("One fewer", Verb.FORECAST, offer, number - 1))
     if _channel_to_start_in(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     return buttons
@@ -185,9 +190,9 @@ def _name_with_count(foe: Character, number: int | str | None) -> str:
 
 def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
     """Returns two jobs: a quick, rough forecast, and a full one whose card then replaces it."""
-    for foes, side in ((False, "the party"), (True, "the foes")):
-        if not encounter.battle.standing(foes=foes):
-            raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
+    for are_foes, side_name in ((False, "the party"), (True, "the foes")):
+        if not encounter.battle.standing(foes=are_foes):
+            raise Refusal(f"None of {side_name} is standing, so there is nothing to forecast.")
     quick = partial(calculations.forecast, encounter, first_look=True)
     full = partial(calculations.forecast, encounter, first_look=False)
     quick_job = in_a_worker(quick, FORECAST_SECONDS).job

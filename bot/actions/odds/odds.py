@@ -80,20 +80,23 @@ def _chances_of_attack(
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", ids_by_name(targets))
     target = targets[0] if targets else None
-    attacker, *_rest_of_its_group = who_acts(table, who, target.sheet.game if target else None)
+    targets_game = target.sheet.game if target else None
+    attacker = who_acts(table, who, targets_game)[0]  # the first stands for a group
     sheet = attacker.sheet
     require_game(sheet.game, targets)
+
     # For a player, an NPC's sheet is left out, since the chances would give its numbers away.
-    defender = target.sheet if target and (table.is_gm or not target.npc) else None
-    modifier, switches = read_modifier(mod), table.switches
+    target_sheet = target.sheet if target and (table.is_gm or not target.npc) else None
+    modifier = read_modifier(mod)
     casting = _casting_named(sheet, weapon or "", modifier)
     deed = "casting" if casting else "attack"
     title = f"{attacker.name} against {target.name}" if target else f"{attacker.name}'s {deed}"
+
     if casting:
-        return in_a_worker(partial(calculations.casting, title, sheet, casting, defender))
+        return in_a_worker(partial(calculations.casting, title, sheet, casting, target_sheet))
     arms = _usable_arms(table, attacker, weapon)
     return in_a_worker(
-        partial(calculations.attack, title, sheet, arms, modifier, defender, switches)
+        partial(calculations.attack, title, sheet, arms, modifier, target_sheet, table.switches)
     )
 
 
