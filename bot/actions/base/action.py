@@ -93,7 +93,9 @@ class Asked(Refusal):
         self, ask: Ask, action: str, options: dict[str, Any], confirmed: Iterable[Doubt] = ()
     ) -> None:
         super().__init__(str(ask))
-        self.ask, self.action, self.options = ask, action, options
+        self.ask = ask
+        self.action = action
+        self.options = options
         self.confirmed = frozenset(confirmed)
 
 
@@ -101,7 +103,10 @@ class Action(Generic[P, R]):
     def __init__(
         self, name: str, run: Callable[Concatenate[Table, P], R], access: AccessRule
     ) -> None:
-        self.name, self._access, self._run = name, access, run
+        self.name = name
+        self._access = access
+        self._run = run
+        # The function's first parameter is the table, and the rest are the action's options.
         _table, *options = inspect.signature(run).parameters.values()
         self.option_names = [option.name for option in options]
         self._int_options = {o.name for o in options if o.annotation in (int, int | None)}

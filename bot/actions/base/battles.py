@@ -75,14 +75,16 @@ def save_step(table: Table, step: Step) -> SavedStep:
     battle, events = step
     characters = characters_of(table, battle)
     log_events = list(for_the_log(events, battle.sheets))
+
     for who, sheet in battle.sheets.items():
-        was = characters[who].sheet
-        if was is not sheet:
+        old_sheet = characters[who].sheet
+        if sheet is not old_sheet:
             changed = characters[who].but(sheet=cast(AnySheet, sheet))
             characters[who] = table.store.characters.put(changed)
-            log_events += _aeps_changed(who, was, sheet)
+            log_events += _aeps_changed(who, old_sheet, sheet)
     if battle.fight and battle.fight != table.store.fights.get(battle.fight.channel):
         table.store.fights.put(battle.fight)
+
     falls = (e for e in events if isinstance(e, HealthChanged) and e.fell)
     log_events += [_fall_event(table, characters[fall.who]) for fall in falls]
     table.battle_events += events

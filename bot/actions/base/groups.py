@@ -175,8 +175,6 @@ def _who_failed_the_call(table: Table, typed: str, option: str) -> list[Characte
 
 def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
     """Returns the named characters who are present, or else the caller's own."""
-    return (
-        without_the_absent(table, find_several(table, who, game=game))
-        if who
-        else [acting_character(table, None, game)]
-    )
+    if who:
+        return without_the_absent(table, find_several(table, who, game=game))
+    return [acting_character(table, None, game)]

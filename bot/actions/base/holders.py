@@ -44,7 +44,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
     """
     parts = parts_named(table, typed)
     characters: dict[str, Character] = {}
-    stashes = []
+    stashes = []  # this table's, if it is named
     for part in parts:
         if names_the_stash(table, part):
             stashes = [stash_here(table)]
@@ -53,12 +53,12 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
             characters |= {c.id: c for c in find_several(table, part, option, party_anywhere=True)}
     require_few(characters)
     if stashes and not table.is_gm:
-        _require_one_of_the_party(table, depositing=option == "to")
-    if not dead_too:
-        return [*without_the_absent(table, list(characters.values())), *stashes]
-    dead = [character for character in characters.values() if character.sheet.dead]
-    living = [character for character in characters.values() if not character.sheet.dead]
-    return [*without_the_absent(table, living), *dead, *stashes]
+        depositing = option == "to"
+        _require_one_of_the_party(table, depositing=depositing)
+
+    dead_to_keep = [c for c in characters.values() if dead_too and c.sheet.dead]
+    others = [c for c in characters.values() if c not in dead_to_keep]
+    return [*without_the_absent(table, others), *dead_to_keep, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:

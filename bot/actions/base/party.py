@@ -71,17 +71,16 @@ def companions(table: Table, members: Sequence[Character]) -> list[Character]:
 def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
     """Returns those of the party's `members` and their companions who can take part here.
 
-    If a member is in this scene's fight, they are those who fight on the party's side. Otherwise
-    they are all who are not fighting elsewhere. The rest go in `table.left_out`. If that leaves no
-    player, it asks whether to take everyone.
+    The rest are added to `table.left_out`. If no player is here, it asks whether to take everyone.
     """
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):
-        foes = table.fight.foe_ids
-        turncoats = {c.id for c in everyone if c.npc and c.id in foes}
-        here = [c for c in everyone if is_fighting(table, c) and c.id not in turncoats]
+        # Only those in this fight take part, less any companion who has gone over to the foes.
+        turncoats = [c for c in everyone if c.npc and c.id in table.fight.foe_ids]
+        here = [c for c in everyone if is_fighting(table, c) and c not in turncoats]
     else:
         here = [c for c in everyone if not fights_elsewhere(table, c)]
+
     no_player_is_here = all(character.npc for character in here)
     if no_player_is_here:
         question = "The whole party is in a fight in another scene."

@@ -39,18 +39,19 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
 
 def _with_secrets_marked(table: Table, done: Done) -> Done:
     """Marks the log events that are for GMs alone, and makes the cards private if need be."""
-    subjects = map(logged.subject_of, done.log_events)
-    npcs = _npcs_named_or_deleted(table, [*table.named_by_caller, *subjects])
-    unmet = _npcs_to_keep_secret(table, npcs, done.log_events)
+    subject_ids = map(logged.subject_of, done.log_events)
+    npcs = _npcs_named_or_deleted(table, [*table.named_by_caller, *subject_ids])
+    secret_npcs = _npcs_to_keep_secret(table, npcs, done.log_events)
+
     events = []
     for event in done.log_events:
-        subject = logged.subject_of(event)
-        changes_an_npcs_record = subject in npcs and isinstance(event, _RECORD_CHANGES)
-        events.append(
-            event.but(secret=True) if subject in unmet or changes_an_npcs_record else event
-        )
+        subject_id = logged.subject_of(event)
+        changes_an_npcs_record = subject_id in npcs and isinstance(event, _RECORD_CHANGES)
+        is_for_gms = subject_id in secret_npcs or changes_an_npcs_record
+        events.append(event.but(secret=True) if is_for_gms else event)
 
-    if not (table.shows_an_npcs_sheet or unmet or any(event.secret for event in events)):
+    tells_a_secret = table.shows_an_npcs_sheet or secret_npcs or any(e.secret for e in events)
+    if not tells_a_secret:
         return done
     return replace(
         done,
