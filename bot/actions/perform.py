@@ -1,6 +1,6 @@
 """Running an action: checking limits, advancing fights, logging, and rolling back a refusal."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
@@ -63,8 +63,6 @@ class Reply(NamedTuple):
 
     def with_unsent_parts_of(self, earlier: "Reply") -> "Reply":
         """Returns this reply with what an earlier transaction of the interaction left to send."""
-        if not (earlier.tracker_updates or earlier.marks or earlier.notices):
-            return self
         return self._replace(
             notices=[*earlier.notices, *self.notices],
             tracker_updates=[*earlier.tracker_updates, *self.tracker_updates],
@@ -152,6 +150,8 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
 
     table.store.note_departures(table.timestamp)  # so the log can still name deleted characters
     log_key = _log_if_needed(table, done, updates)
+    # An undo finds a log entry's cards by its key, to mark them "Undone". These cards can belong to
+    # an earlier entry, as the card of a revealed roll belongs to the roll.
     earlier_entry = done.marked_by_undo_of
     return reply._replace(
         notices=[*reply.notices, *_warn_of_permissions(table, updates)],
@@ -160,7 +160,6 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
             for update in updates
         ],
         marks=spent_buttons | dict(done.marks),
-        # An undo finds these cards by this key, to mark them "Undone".
         key=entry_key(earlier_entry.number) if earlier_entry else log_key,
         saved=bool(log_key),
     )
@@ -184,7 +183,8 @@ def _cards_to_send(
     """Returns a reply with the action's answer, and any further cards by channel."""
     here = table.scene
     answer, news = _with_fight_news(main_card, updates, here)
-    notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
+    notices_here = [(here, card) for card in done.notices]
+    notices = [*notices_here, *done.elsewhere, *news]
     if done.next_action and isinstance(answer, Card):
         # Saving a new foe can resume the `/fight start` that was waiting for it. The resumed
         # command will give the answer, so the foe's own card is sent as a notice.
@@ -256,7 +256,7 @@ def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[t
     """
     channel = table.scene
     has_a_tracker = any(update.card for update in updates)
-    if table.caller.can_post or not (has_a_tracker and table.is_gm):
+    if table.caller.can_post or not has_a_tracker or not table.is_gm:
         return []
     tracker = table.store.tracker(channel)
     if tracker.warned:
@@ -267,7 +267,7 @@ def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[t
 
 def _write_log_entry(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     """Writes the action's entry to the log of each room that it touched, and returns its number."""
-    caller, store = table.caller, table.store
+    caller = table.caller
     entry = LogEntry(
         at=table.timestamp,
         channel=caller.channel,
@@ -279,11 +279,19 @@ def _write_log_entry(table: Table, done: Done, log_events: Sequence[LogEvent]) -
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         undoes=done.undoes,
     )
-    # An event's room is 0 unless the event happened elsewhere, as in another channel's fight.
-    rooms: set[int | None] = {event.room for event in log_events}
+    return journal.write(table.store, entry, _rooms_touched(table, log_events))
+
+
+def _rooms_touched(table: Table, log_events: Sequence[LogEvent]) -> Iterable[int]:
+    """Returns the caller's room, any other room that an event names, and changed characters' seats.
+
+    What is done in a private thread is not logged at the seats.
+    """
+    caller = table.caller
+    rooms: set[int | None] = {caller.room, *(event.room for event in log_events)}
     is_in_a_private_thread = caller.room != caller.seat
-    if not is_in_a_private_thread:  # also log the entry at each changed character's seat
-        for before_and_after in store.changed_characters():
+    if not is_in_a_private_thread:
+        for before_and_after in table.store.changed_characters():
             rooms.update(character.seat for character in before_and_after if character)
-    room_ids = filter(None, rooms | {caller.room})  # drops 0, and an unseated character's None
-    return journal.write(store, entry, room_ids)
+    # An event in the caller's room has the room 0, and an unseated character has the seat None.
+    return filter(None, rooms)

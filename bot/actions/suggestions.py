@@ -8,7 +8,7 @@ from bot.actions.base.finding import acting_character, known_characters
 from bot.actions.base.groups import find_several
 from bot.actions.base.holders import holders_named
 from bot.actions.base.party import callers_characters, game_here, of_game, party_listings
-from bot.actions.base.presence import is_here
+from bot.actions.base.presence import is_fighting, is_here
 from bot.actions.base.table import Table
 from bot.actions.completing import Suggester, Suggestion, Typed
 from bot.actions.dice import macros
@@ -20,7 +20,7 @@ from bot.actions.server import history
 from bot.actions.things.items import EVERYTHING
 from bot.cards.effects import effect_summary
 from bot.cards.history import entry_label
-from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Listing
 from bot.records.stashes import STASH, Stash
 from bot.rules.dice.difficulties import modifiers_text
 from bot.rules.games import GAMES
@@ -31,14 +31,14 @@ from bot.rules.lejendary.powers import GRADES
 
 def _group_words(table: Table) -> list[str]:
     """Returns the words for a group that mean something now: `party`, `foes` and `failed`."""
-    sides = [PARTY]
-    if table.fight and any(combatant.foe for combatant in table.fight.combatants):
-        sides.append(FOES)
+    words = [PARTY]
+    if table.fight and table.fight.foe_ids:
+        words.append(FOES)
     if last := last_call(table):
         _, call = last
         if call.failed:
-            sides.append(FAILED)
-    return sides
+            words.append(FAILED)
+    return words
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
@@ -75,11 +75,9 @@ def actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 
 def attackers(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    """Suggests the caller's actors. A GM also gets each group of copies."""
-    return [
-        *_groups_of_copies(known_characters(table) if table.is_gm else []),
-        *actors(table, typed),
-    ]
+    """Suggests those whom the caller can act for. A GM also gets each group of copies."""
+    groups = _groups_of_copies(known_characters(table)) if table.is_gm else []
+    return [*groups, *actors(table, typed)]
 
 
 def party_or_actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
@@ -112,8 +110,8 @@ def targets(table: Table, typed: Typed) -> Iterable[Suggestion]:
     others.sort(key=priority, reverse=True)
     here = [c.name for c in others if is_here(table, c)]
     elsewhere = [c.name for c in others if not is_here(table, c)]
-    sides = _group_words(table) if table.is_gm else []
-    return [*here, *sides, NOBODY, *elsewhere]
+    group_words = _group_words(table) if table.is_gm else []
+    return [*here, *group_words, NOBODY, *elsewhere]
 
 
 def everyone_here(table: Table, typed: Typed) -> Iterable[Suggestion]:
@@ -136,7 +134,7 @@ def foes(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 
 def combatants(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    fighting = [c for c in known_characters(table) if table.fight and table.fight.get(c.id)]
+    fighting = [c for c in known_characters(table) if is_fighting(table, c)]
     return [*(c.name for c in fighting), *_groups_of_copies(fighting)]
 
 
@@ -175,12 +173,8 @@ def things_to_use(table: Table, typed: Typed) -> Iterable[Suggestion]:
     ]
 
 
-def _actor(table: Table, typed: Typed, game: str | None = None) -> Character:
-    return acting_character(table, typed.who, game)
-
-
 def scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    sheet = _actor(table, typed).sheet
+    sheet = acting_character(table, typed.who).sheet
     return [(name, str(sheet.score(name).value)) for name in sheet.score_names()]
 
 
@@ -221,7 +215,7 @@ def weapons_or_powers(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 def purchases(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests each score that the Avatar can raise by one, with its price in Merits."""
-    avatar = avatar_of(_actor(table, typed, GAME))
+    avatar = avatar_of(acting_character(table, typed.who, GAME))
     by_score = {name: raise_score(avatar, name, points=1) for name in for_sale(avatar)}
     # `purchase.what` reads `Stealth 40 → 41`, and a label already starts with the name.
     return [
@@ -236,7 +230,7 @@ def abilities(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 def saved_for(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the Abilities that the character lacks but has Merits set aside for."""
-    character = _actor(table, typed, GAME)
+    character = acting_character(table, typed.who, GAME)
     return [
         name for name in character.merits.specific if name not in avatar_of(character).abilities
     ]
