@@ -35,22 +35,20 @@ def item(
     """
     if to and _comes_from_nobody(table, who, change):  # a GM's gift, so the takers simply gain it
         return item(table, name, _as_a_gain(change), who=to, to=None, split=split)
-    holders = (
-        holders_named(table, who, "who", dead_too=bool(to))
-        if who
-        else [acting_character(table, None)]
-    )
+    if who:  # a hand-over takes from the dead in a list too
+        holders = holders_named(table, who, "who", dead_too=bool(to))
+    else:
+        holders = [acting_character(table, None)]
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
     takers = holders_named(table, to, "to") if to else []
+
     if _is_all(change):
         move, dice_working = _all_of(table, name, holders, takers), ""
     else:
         move, dice_working = _some_of(table, name, change, holders, takers, split)
-    # `5` says how many move. For `all` or `=10`, that depends on how many the holder had.
-    amount_is_fixed = not _is_all(change) and sign_of(change) != "="
-    in_the_open = _players_may_see_amounts(holders, takers, is_fixed=amount_is_fixed)
+    in_the_open = _players_may_see_amounts(change, holders, takers)
     return moving.make_move(table, move, dice_working, in_the_open=in_the_open)
 
 
@@ -74,18 +72,15 @@ def stash_pack(table: Table, character: str) -> Done:
 
 
 def _players_may_see_amounts(
-    holders: Sequence[Holder], takers: Sequence[Holder], *, is_fixed: bool
+    change: str, holders: Sequence[Holder], takers: Sequence[Holder]
 ) -> bool:
-    """Returns whether players may see the amounts that move from `holders` to `takers`.
-
-    `is_fixed` is True for an amount such as `5`. It is False for `all` and `=10`, where the number
-    that moves could reveal how many an NPC has.
-    """
-    if is_fixed:
-        return any(not holder.npc for holder in (*holders, *takers))
-    from_players_only = bool(holders) and not any(holder.npc for holder in holders)
-    to_players_only = bool(takers) and not any(taker.npc for taker in takers)
-    return from_players_only or to_players_only
+    """Returns whether players may see the amounts that move from `holders` to `takers`."""
+    # With `all` or `=10`, unlike `5`, the number that moves could reveal how many an NPC has.
+    if _is_all(change) or sign_of(change) == "=":
+        from_players_only = bool(holders) and not any(holder.npc for holder in holders)
+        to_players_only = bool(takers) and not any(taker.npc for taker in takers)
+        return from_players_only or to_players_only
+    return any(not holder.npc for holder in (*holders, *takers))
 
 
 def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
@@ -93,19 +88,19 @@ def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
 
 
 def _all_of(table: Table, name: str, holders: Sequence[Holder], takers: Sequence[Holder]) -> Move:
-    """Takes all of a thing, or of everything, and shares it among `takers`."""
-    things: Mapping[str, Sequence[Gear]]
+    """Returns the move that takes all of a thing, or `everything`, and shares it among `takers`."""
+    things_by_holder: Mapping[str, Sequence[Gear]]
     if _means_everything(name, holders):
         if not takers:
             raise Refusal("Say where everything goes, as in `to:stash`.")
-        things = {holder.id: holder.inventory.things for holder in holders}
+        things_by_holder = {holder.id: holder.inventory.things for holder in holders}
     else:
-        things = {who: [thing] for who, thing in naming.held_by(table, holders, name).items()}
-    losses = {
-        holder.id: [parcel(t, t.count, holder.game) for t in things[holder.id] if t.count]
-        for holder in holders
-        if holder.id in things
-    }
+        held = naming.held_by(table, holders, name)
+        things_by_holder = {who: [thing] for who, thing in held.items()}
+    losses = {}
+    for holder in holders:
+        things = things_by_holder.get(holder.id, ())
+        losses[holder.id] = [parcel(t, t.count, holder.game) for t in things if t.count]
     return _handed_over(losses, takers)
 
 
@@ -163,25 +158,24 @@ def _lost(
 ) -> Move:
     """Returns the move that takes a negative `delta` from `holders`, and hands it to any `takers`.
 
-    With `split`, the amount is a total to share, and otherwise it counts for each.
+    If Aria gives 6 gold to two takers, each gets 6. With `split`, each gets 3.
     """
     if takers and not split:
         holders, takers = _without_self_dealing(holders, takers)
-        if not takers:
+        if not takers:  # the only taker was the giver
             return Move()
-    things = naming.held_by(table, holders, name)  # by the id of each holder who has one
+    thing_by_holder = naming.held_by(table, holders, name)
     if split:
-        changes = _shares(delta.amount, holders, things)
-    else:  # each holder gives that many to each taker, or just loses them
+        changes = _shares(delta.amount, holders, thing_by_holder)
+    else:  # each holder loses that many for each taker, or once if there is none
         changes = [delta.amount * max(len(takers), 1)] * len(holders)
-    # One who has none gets a loss all the same, so that making the move refuses them by name.
-    any_such_thing = next(iter(things.values()))
+    # A holder who has none is charged too, so that the move is later refused: "Bran has 0 gold".
+    any_such_thing = next(iter(thing_by_holder.values()))
     losses = {}
     for holder, change in zip(holders, changes, strict=True):
-        thing = things.get(holder.id, any_such_thing)
-        amount = abs(change)  # a loss is a negative change
-        if amount:
-            losses[holder.id] = [parcel(thing, amount, holder.game)]
+        thing = thing_by_holder.get(holder.id, any_such_thing)
+        if change:
+            losses[holder.id] = [parcel(thing, abs(change), holder.game)]
     return _handed_over(losses, takers)
 
 
@@ -201,24 +195,23 @@ def _gained_or_set(
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
-    thing_by_id = naming.to_gain(table, holders, name)  # the thing that `name` means to each holder
-    already_held = {}
+    to_gain = naming.to_gain(table, holders, name)  # the thing that `name` means, by holder's id
+    held = {}  # what each holder has of that thing already
     for holder in holders:
-        if same_thing := holder.inventory.like(thing_by_id[holder.id]):
-            already_held[holder.id] = same_thing
-    amounts = (
-        _shares(delta.amount, holders, already_held) if split else [delta.amount] * len(holders)
-    )
+        if thing := holder.inventory.like(to_gain[holder.id]):
+            held[holder.id] = thing
+    amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
+
     move = Move()
     for holder, amount in zip(holders, amounts, strict=True):
-        thing = thing_by_id[holder.id]
-        old_count = already_held[holder.id].count if holder.id in already_held else 0
-        gain = amount - old_count if delta.sets else amount
-        within(f"The number of {thing.name}", old_count + gain, 0, MAX_QUANTITY)
-        if gain > 0:
-            move.gains[holder.id] = [parcel(thing, gain, holder.game)]
-        elif gain < 0:
-            move.losses[holder.id] = [parcel(already_held[holder.id], -gain, holder.game)]
+        who = holder.id
+        old_count = held[who].count if who in held else 0
+        new_count = amount if delta.sets else old_count + amount
+        within(f"The number of {to_gain[who].name}", new_count, 0, MAX_QUANTITY)
+        if new_count > old_count:
+            move.gains[who] = [parcel(to_gain[who], new_count - old_count, holder.game)]
+        elif new_count < old_count:
+            move.losses[who] = [parcel(held[who], old_count - new_count, holder.game)]
     return move
 
 

@@ -18,33 +18,27 @@ from bot.records.stashes import Holder, Stash
 from bot.rules.refusal import Refusal
 
 
-def make_move(
-    table: Table,
-    move: Move,
-    working: str = "",
-    *,
-    in_the_open: bool = True,
-) -> Done:
+def make_move(table: Table, move: Move, working: str = "", *, in_the_open: bool = True) -> Done:
     """Carries out a move of things, or offers it to a GM if it needs approval.
 
-    `working` shows any dice rolled for the amount. Without `in_the_open`, what NPCs gain or lose is
-    for GMs alone.
+    `working` shows any dice rolled for the amount. `in_the_open` is whether players may see the
+    amounts that NPCs gain or lose.
     """
     before = {who: holder_by_id(table, who) for who in move.holders}
-    after, events = carry_out(move, before, in_the_open=in_the_open)
+    after, events = carry_out(move, before, in_the_open=in_the_open)  # nothing is saved yet
     if not events:
         raise Refusal("That changes nothing.")
-    is_a_hand_over = bool(move.losses and move.gains)
-    if is_a_hand_over and not table.is_gm:
-        for giver in move.losses:
-            _require_fumbled_weapons_stay(table, before[giver], after[giver])
-    if not table.is_gm and (why := _why_it_waits(table, before, after, events)):
-        return _left_to_a_gm(table, move, before, why)
+    if not table.is_gm:
+        if move.gains:  # so any losses are handed over, and not just spent
+            for giver in move.losses:
+                _require_fumbled_weapons_stay(table, before[giver], after[giver])
+        if why := _why_it_waits(table, before, after, events):
+            return _left_to_a_gm(table, move, before, why)
 
     for changed in after.values():
         save_holder(table, changed)
     card = _card(table, move, after, events, working, in_the_open=in_the_open)
-    characters = [one for one in after.values() if not isinstance(one, Stash)]
+    characters = [holder for holder in after.values() if not isinstance(holder, Stash)]
     caller_owns_them_all = all(character.owner == table.caller.user for character in characters)
     return Done(card, events, table.own_change_undoer if caller_owns_them_all else Undoer.GM)
 
@@ -105,16 +99,18 @@ def _why_it_waits(
     after: Mapping[str, Holder],
     events: Sequence[logged.ItemChanged],
 ) -> str:
-    """Returns why a player's move needs a GM's approval, or nothing if it does not."""
+    """Returns why a player's move needs a GM's approval, or "" if it does not.
+
+    `before` and `after` are the move's holders, by id. A gain is judged like an edit of the sheet.
+    """
     givers = {event.who for event in events if event.change < 0}
     receivers = {event.who for event in events if event.change > 0}
-    is_a_hand_over = bool(givers and receivers)
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            # Getting a lent weapon back is no gain, so count weapons once held as still held.
-            baseline = _as_if_weapons_had_not_left(was) if is_a_hand_over else was
-            if why := baseline.why_an_edit_waits(now.sheet):
+            if givers:  # being handed back one's own weapon is no gain
+                was = _as_if_weapons_had_not_left(was)
+            if why := was.why_an_edit_waits(now.sheet):
                 return why
         if isinstance(now, Stash) and _fills_the_stash_past_a_lock(table, givers):
             return LOCKED
@@ -133,16 +129,13 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     A player with a locked sheet could add a sword straight to the stash, or make a second character
     with a sword and stash that. `givers` are the ids of the holders that the things come from.
     """
-    mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
-    locked = [c for c in mine if c.locked]  # the oldest first
-    living = [c.id for c in locked if not c.sheet.dead]
-    if not living:
+    callers_own = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
+    locked_and_living = [c.id for c in callers_own if c.locked and not c.sheet.dead]
+    if not locked_and_living:
         return False
     if not givers:  # the things come from nowhere
         return True
-    # Of the living, only the oldest is trusted: the others may have been made after the lock, with
-    # any gear that the player liked. The dead are trusted, so that their packs can go to the party.
-    oldest_living = living[0]
-    dead = [c.id for c in locked if c.sheet.dead]
-    trusted = {oldest_living, *dead}
-    return any(giver not in trusted for giver in givers)
+    oldest = locked_and_living[0]  # any others may have been made after the lock, with any gear
+    dead = {c.id for c in callers_own if c.locked and c.sheet.dead}  # their packs go to the party
+    trusted_givers = {oldest, *dead}
+    return not givers.issubset(trusted_givers)
