@@ -1,7 +1,6 @@
 """Finding which thing the `name` of `/item` means."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from bot.actions.base.holders import stash_here
 from bot.actions.base.party import game_here, party_listings
@@ -22,17 +21,13 @@ MAX_TYPED = 300  # a name, with its dice and what it uses
 
 
 def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
-    """Returns the thing that each holder has by that name, for those who have one."""
-    if held := _by_name(holders, unquoted(typed.strip())):
+    """Returns the thing that `typed` means, by the id of each holder who has one.
+
+    If none of them has it, it asks about similar names, or refuses.
+    """
+    if held := _by_name(holders, typed) or _by_description(table, holders, typed):
         return held
-    inventories = {holder.id: holder.inventory for holder in holders}
-    with suppress(Refusal):  # `typed` may be a description, as in `Potion 2d10 heals`
-        described = _read(table, holders, typed)
-        alike = {who: inventory.like(described) for who, inventory in inventories.items()}
-        held = {who: thing for who, thing in alike.items() if thing}
-    if held:
-        return held
-    names = {fold(t.name): t.name for inventory in inventories.values() for t in inventory.things}
+    names = {fold(t.name): t.name for holder in holders for t in holder.inventory.things}
     missing = f"There is no {quote(typed)} to spend."
     if near := matching(typed, names) or near_misses(typed, names.values()):
         raise Ask(f"{missing} Did you mean {listed(near, 'or')}?", "name", near)
@@ -44,30 +39,31 @@ def to_gain(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 
     `typed` is a name, or a description such as `Potion 2d10 heals`.
     """
-    namesakes = _by_name(holders, unquoted(typed.strip()))
-    # A used-up thing counts as lacking, except a weapon, which is picked up again.
-    things = {who: thing for who, thing in namesakes.items() if thing.count or thing.is_weapon}
+    held = _by_name(holders, typed)
+    # A holder who has 0 of it lacks it, unless it is a weapon, which is picked up again as it was.
+    things = {who: thing for who, thing in held.items() if thing.count or thing.is_weapon}
     lacking = [holder for holder in holders if holder.id not in things]
     if lacking:
         game = _game_of(table, lacking)
-        new = parcel(_new_thing(table, holders, typed, game), count=1, game=game)
-        things |= {holder.id: new for holder in lacking}
+        new_thing = parcel(_new_thing(table, holders, typed, game), count=1, game=game)
+        things |= {holder.id: new_thing for holder in lacking}
     return things
 
 
 def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | None) -> Gear:
-    """Returns the thing that `typed` means, for the holders who do not have it yet.
+    """Returns the thing that `typed` means, for those of `holders` who do not have it yet.
 
-    `holders` includes any who do have it. `game` is the game of the holders who do not.
+    `game` is the game that they play.
     """
-    name = unquoted(typed.strip())
-    is_a_held_name = bool(_by_name(holders, name))  # if so, none of the text is read as dice
-    new = Gear(name=name) if is_a_held_name else _read(table, holders, typed)
+    if _by_name(holders, typed):  # all of it is a known name, so no part is read as dice
+        thing = Gear(name=unquoted(typed.strip()))
+    else:
+        thing = _read(table, holders, typed)
     is_quoted = typed.strip().startswith('"')  # quotes insist on the name as typed
-    if is_quoted or not new.is_plain:
-        return new
-    # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
-    return _known_here(table, holders, new.name, game) or _ask_if_a_typo(holders, new)
+    if thing.is_plain and not is_quoted:
+        # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
+        return _known_here(table, holders, thing.name, game) or _ask_if_a_typo(holders, thing)
+    return thing
 
 
 def _namesakes_here(
@@ -96,19 +92,17 @@ def _known_here(
     If there are several that differ in play, as in their dice or armor, asks which is meant.
     """
     namesakes = _namesakes_here(table, holders, name, game)
-    if all(thing.is_plain for thing in namesakes):  # a plain thing has no dice or armor
+    with_dice_or_armor = [thing for thing in namesakes if not thing.is_plain]
+    if not with_dice_or_armor:
         return namesakes[0] if namesakes else None
     candidates = [thing for thing in namesakes if thing.count]
-    all_with_dice_or_armor_are_used_up = all(thing.is_plain for thing in candidates)
-    if all_with_dice_or_armor_are_used_up:
+    if not any(thing.count for thing in with_dice_or_armor):
         # After the last `Potion 2d10 heals` is drunk, `Potion` may still mean more of that potion.
-        used_up = next(thing for thing in namesakes if not thing.is_plain)
-        candidates.append(used_up)
-    # Two that have the same dice and armor are the same sort of thing.
-    distinct = list({thing.facts_in_play: thing for thing in candidates}.values())
-    if len(distinct) > 1:
-        raise _which_sort(name, distinct, game)
-    return distinct[0]
+        candidates.append(with_dice_or_armor[0])
+    one_of_each_sort = list({thing.facts_in_play: thing for thing in candidates}.values())
+    if len(one_of_each_sort) > 1:
+        raise _which_sort(name, one_of_each_sort, game)
+    return one_of_each_sort[0]
 
 
 def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
@@ -133,8 +127,20 @@ def _ask_if_a_typo(holders: Sequence[Holder], new: Gear) -> Gear:
     return new
 
 
-def _by_name(holders: Sequence[Holder], name: str) -> dict[str, Gear]:
+def _by_name(holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
+    """Returns the thing called `typed`, by the id of each holder who has one."""
+    name = unquoted(typed.strip())
     found = ((holder.id, holder.inventory.named(name)) for holder in holders)
+    return {who: thing for who, thing in found if thing}
+
+
+def _by_description(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
+    """Returns the thing that fits text such as `Potion 2d10 heals`, by its holder's id."""
+    try:
+        described = _read(table, holders, typed)
+    except Refusal:
+        return {}
+    found = ((holder.id, holder.inventory.like(described)) for holder in holders)
     return {who: thing for who, thing in found if thing}
 
 
