@@ -1,6 +1,6 @@
 """`/call`: the GM asks for a check, and each roll fills in the same card."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -212,50 +212,44 @@ def roll_for(
 ) -> Done:
     """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. `score` answers a question such as "Ann has no Stealth.
-    Which score does the GM allow?" It is Ann's id, a space, and that score.
+    `message` is the id of the call's card. `score` is None until a character lacks the called
+    score and is asked for another. It is then `<character's id> <score to roll instead>`.
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
-    whose, _, stand_in = (score or "").partition(" ")
-    answers, unable = _answers_of(_yet_to_roll(table, terms, rest), terms, {whose: stand_in})
-    if not answers:
-        first = unable[0]
-        choices = {name: f"{first.id} {name}" for name in _stand_ins(first.sheet, terms.score)}
-        raise Ask(_which_score_instead([first], terms.score), "score", choices)
-
-    events = []
-    for character, answer in answers:
-        terms, check = roll_answer(table, offer, terms, character, answer)
-        events.append(check_event(character.id, check).but(call=offer))
-    call_card = save_call(table, stored, terms).in_place_of(message)
+    events, without_score = [], []
+    for character in _yet_to_roll(table, terms, rest):
+        if answer := _how_to_answer(character, terms, choice=score or ""):
+            terms, check = roll_answer(table, offer, terms, character, answer)
+            events.append(check_event(character.id, check).but(call=offer))
+        else:
+            without_score.append(character)
 
     notices = []
-    if unable:
-        reminder = f"{unable[0].name} has no {terms.score}. Press again to choose a score."
+    if without_score:
+        first = without_score[0]
+        if not events:  # a question would discard the others' rolls, so it needs a press to itself
+            choices = {name: f"{first.id} {name}" for name in _stand_ins(first.sheet, terms.score)}
+            raise Ask(_which_score_instead([first], terms.score), "score", choices)
+        reminder = f"{first.name} has no {terms.score}. Press again to choose a score."
         notices.append(receipt_card(reminder, private=True))
+
+    call_card = save_call(table, stored, terms).in_place_of(message)
     if message == table.caller.message:  # the button was on the call's own card
         return Done(call_card, events, Undoer.NOBODY, notices)
     reply = receipt_card("Rolled. The result is on the GM's card.", private=True)
     return Done(reply, events, Undoer.NOBODY, [*notices, call_card])
 
 
-def _answers_of(
-    rollers: Sequence[Character], terms: Call, stand_ins: Mapping[str, str]
-) -> tuple[list[tuple[Character, CallAnswer]], list[Character]]:
-    """Returns how each rolls for the call, and those who cannot since they lack its score.
+def _how_to_answer(character: Character, terms: Call, choice: str) -> CallAnswer | None:
+    """Returns how the character rolls for the call, or None if it has no score to roll.
 
-    `stand_ins` holds any score that has been chosen in its place, by character id.
+    `choice` is empty, or `<character's id> <score>` for one who rolls another score instead.
     """
-    answers, unable = [], []
-    for character in rollers:
-        if _has_score(character, terms.score, terms.mod):
-            answers.append((character, CallAnswer()))
-        elif character.id in stand_ins:
-            answers.append((character, CallAnswer(instead=stand_ins[character.id])))
-        else:
-            unable.append(character)
-    return answers, unable
+    if _has_score(character, terms.score, terms.mod):
+        return CallAnswer()
+    chosen_for, _, stand_in = choice.partition(" ")
+    return CallAnswer(instead=stand_in) if chosen_for == character.id else None
 
 
 def _yet_to_roll(table: Table, terms: Call, rest: bool) -> list[Character]:

@@ -98,26 +98,29 @@ def roll_in_the_open(
     With `fatigue`, the card also says whether the character must rest.
     """
     require_living([character])
-    target_score = character.sheet.score(score)
-    cards_to_redraw = {}
-    open_call = calls.waiting_for(table, character, target_score)
-    if open_call:
-        offer, call = open_call
-        table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
-        call, rolled = calls.roll_answer(table, offer.id, call, character, CallAnswer(mod=mod))
-        fatigue = fatigue or call.fatigue
-        updated_call_card = calls.save_call(table, offer, call)
-        cards_to_redraw = {offer.id: updated_call_card}
-    else:
-        rolled = _roll(table, character.id, character.sheet, target_score, mod)
+    found_score = character.sheet.score(score)
+    title = title or f"{character.name} checks {found_score.name}"
+    open_call = calls.waiting_for(table, character, found_score)
+    if not open_call:
+        rolled = _roll(table, character.id, character.sheet, found_score, mod)
+        card = _public_card(title, character, rolled, fatigue)
+        redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
+        return Done(card, [check_event(character.id, rolled)], Undoer.GM_IF_LATEST, same_dice=redo)
+
+    offer, call = open_call
+    table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
+    call, rolled = calls.roll_answer(table, offer.id, call, character, CallAnswer(mod=mod))
+    updated_call_card = calls.save_call(table, offer, call)
+    card = _public_card(title, character, rolled, fatigue or call.fatigue)
+    event = check_event(character.id, rolled).but(call=offer.id)
+    # Nobody can undo this one roll: the GM undoes the whole call instead.
+    return Done(card, [event], Undoer.NOBODY, marks={offer.id: updated_call_card})
+
+
+def _public_card(title: str, character: Character, rolled: Check, fatigue: bool) -> Card:
+    """Returns a check's card as players may see it. `fatigue` adds whether the roller must rest."""
     shown = seen_check(rolled, character)
-    title = title or f"{character.name} checks {target_score.name}"
-    card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
-    event = check_event(character.id, rolled)
-    if open_call:  # nobody can undo this one roll: the GM undoes the whole call instead
-        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=cards_to_redraw)
-    redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-    return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=redo)
+    return check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
 
 
 @action("checks.from_sheet")

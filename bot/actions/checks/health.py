@@ -141,19 +141,21 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     characters = named_or_own(table, who)
     for character in characters:
         table.require_control(character)
-    with offering_spellings_for(option="damage"):
+    with offering_spellings_for(option="damage"):  # a mistyped roll becomes a question
         amount = roll_amount(table, damage)
-    typed_a_minus = sign_of(damage) == "-"
-    if typed_a_minus or (amount.value < 0 and not amount.rolled):  # `d4-3` may fairly roll below 0
+    is_a_negative_number = amount.value < 0 and not amount.rolled  # `d4-3` may fairly roll below 0
+    if sign_of(damage) == "-" or is_a_negative_number:
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
-    flat_damage = Damage((), amount.value)
+
+    already_rolled = Damage((), amount.value)  # no dice, only a number
     impaled = claim_the_impaled(table, characters)
-    hits = [
-        (c.id, WaitingHit(hit=Hit(damage=flat_damage, extra=_impaling_damage(c, impaled))))
-        for c in characters
-    ]
+    hits = []
+    for character in characters:
+        hit = Hit(damage=already_rolled, extra=_impaling_damage(character, impaled))
+        hits.append((character.id, WaitingHit(hit=hit)))  # the form that `land` takes
     battle = battle_of(table, None, characters)
     outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=True))
+
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)

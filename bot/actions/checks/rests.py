@@ -19,11 +19,10 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     table.require_gm("call a rest")
     amounts = rules.read_recovery(health, "health"), rules.read_recovery(aep, "aep")
     named = find_several(table, who or PARTY)
-    dead = [character for character in named if character.sheet.dead]
     resting = [character for character in named if not character.sheet.dead]
     if not resting:
-        require_living(dead)  # refuses, naming one of them
-    table.left_out += dead
+        require_living(named)  # all are dead, so this refuses, naming the first
+    table.left_out += [character for character in named if character.sheet.dead]
     fighting = [c.name for c in resting if table.store.fights.containing(c.id)]
     if fighting:
         raise Refusal(
@@ -31,6 +30,6 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
         )
     outcome = save_step(table, rules.rest(battle_of(table, None, resting), *amounts, table.roll))
     card = rest_card(outcome.events, outcome.characters)
-    # The rests come first, so that the log tells them as one.
+    # `Rested` events sort first (False before True), so that the log tells them as one.
     events = sorted(outcome.log_events, key=lambda event: not isinstance(event, logged.Rested))
     return Done(card, events)
