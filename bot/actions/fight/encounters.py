@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from bot.actions.base.finding import find_among
 from bot.actions.base.groups import find_several, parts_named
@@ -33,6 +33,7 @@ from bot.rules.text.names import (
 )
 
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
+HowMany: TypeAlias = int | str | None  # of copies: a number, dice such as `1d4`, or None if untyped
 
 
 class Entrant(NamedTuple):
@@ -43,7 +44,7 @@ class Entrant(NamedTuple):
     dice: str = ""  # if these are rolled for the count, `number` is the most that they give
 
     @classmethod
-    def of(cls, original: Character, count: int | str | None) -> Self:
+    def of(cls, original: Character, count: HowMany) -> Self:
         """`count` is a number of copies, dice such as `1d4`, or None for the character itself."""
         if not isinstance(count, str):
             return cls(original, count)
@@ -83,39 +84,43 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
     return _grouped(named)
 
 
-def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[Entrant]:
+def _grouped(named: Sequence[tuple[Character, HowMany]]) -> list[Entrant]:
     """Makes entrants from (character, count) pairs. A count is a number, dice, or None if untyped.
 
     `Orc` gives the original Orc, `Orc, Orc` gives two copies, and `Orc x2, Orc x3` gives five.
     """
-    times_uncounted = Counter(original.id for original, count in named if count is None)
+    mentions_with_no_count = Counter(original.id for original, count in named if count is None)
     entrants: list[Entrant] = []
     for original, count in named:
         if original.npc:
-            comes_itself = count is None and times_uncounted[original.id] == 1
-        else:  # a player's character, for whom `_copies_of` refuses any other count
+            comes_itself = count is None and mentions_with_no_count[original.id] == 1
+        else:  # a player's character cannot be copied, so any other count is refused below
             comes_itself = count in (None, 1)
 
         if comes_itself:
-            if Entrant(original, number=None) not in entrants:
-                entrants.append(Entrant(original, number=None))
-        elif isinstance(count, str):
+            in_person = Entrant(original, number=None)
+            if in_person not in entrants:
+                entrants.append(in_person)
+        elif isinstance(count, str):  # dice, such as `1d4`, are not added to other counts
             entrants.append(_copies_of(original, count))
         else:
             entrants = _with_more_copies(entrants, original, 1 if count is None else count)
     return entrants
 
 
-def _with_more_copies(groups: list[Entrant], original: Character, number: int) -> list[Entrant]:
-    """Adds `number` copies: `Orc x2` and 3 more make `Orc x5`. `Orc x1d4` stays a group apart."""
+def _with_more_copies(entrants: list[Entrant], original: Character, number: int) -> list[Entrant]:
+    """Returns the entrants with `number` more copies of `original`, merged with any earlier ones.
+
+    `Orc x2, Wolf` and 3 more Orcs make `Wolf, Orc x5`. `Orc x1d4` is never merged.
+    """
     within("The count", number, 1, MAX_COMBATANTS)
-    others = []
-    for group in groups:
-        if group.character == original and group.number and not group.dice:
-            number += group.number
+    unmerged = []
+    for entrant in entrants:
+        if entrant.character == original and entrant.number and not entrant.dice:
+            number += entrant.number
         else:
-            others.append(group)
-    return [*others, _copies_of(original, number)]
+            unmerged.append(entrant)
+    return [*unmerged, _copies_of(original, number)]
 
 
 def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Character], list[Entrant]]:
@@ -142,24 +147,25 @@ def _within_reach(table: Table) -> list[Listing]:
 
 
 def _counted_name(
-    table: Table, listings: Sequence[Listing], parts: Sequence[str], part: str, option: str
-) -> tuple[Character, int | str | None]:
-    """Finds one `part` of the typed list `parts`, with its count: `3 goblins` gives (Goblin, 3).
+    table: Table, listings: Sequence[Listing], whole_list: Sequence[str], part: str, option: str
+) -> tuple[Character, HowMany]:
+    """Finds the character and count in one `part` of a typed list: `3 goblins` gives (Goblin, 3).
 
-    If the name is unclear, it asks, and the answer fills in the command's `option`.
+    If the name is unclear, it asks. The answer is `whole_list` with that part put right, and the
+    command is run again with it as its `option`.
     """
-    names = {listing.folded for listing in listings}
-    typed_name, count = _split_count(part, names)
-    forms_in_use = (form for form in singular_and_plural(typed_name) if form in names)
-    name = next(forms_in_use, typed_name)  # so `goblins` finds Goblin
-    candidates = _candidates(name, listings, is_counted=count is not None)
-    offer_to_make = _names_for_a_new_one(typed_name, count)  # if nobody has that name
+    known_names = {listing.folded for listing in listings}
+    typed_name, count = _split_count(part, known_names)
+    known_forms = (form for form in singular_and_plural(typed_name) if form in known_names)
+    name = next(known_forms, typed_name)  # so `goblins` finds Goblin
+    candidates = _candidates(name, listings, has_a_count=count is not None)
+    names_if_new = _names_for_a_new_one(typed_name, count)  # offered if nobody has that name
     count_suffix = "" if count is None else f" x{count}"
-    with whole_list_in_any_question(parts, part, after=count_suffix):
-        return find_among(table, name, candidates, option, offer_to_make), count
+    with whole_list_in_any_question(whole_list, part, after=count_suffix):
+        return find_among(table, name, candidates, option, names_if_new), count
 
 
-def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
+def _names_for_a_new_one(typed: str, count: HowMany) -> list[str]:
     """Returns names to offer for a new NPC, likeliest first: `3 orcs` gives Orc, then Orcs."""
     name = titled(without_article(typed).strip())
     if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
@@ -169,7 +175,7 @@ def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
     return [name] if count == 1 else [*singulars(name), name]
 
 
-def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | None]:
+def _split_count(part: str, names: Collection[str]) -> tuple[str, HowMany]:
     """Splits a name from its count: `1d4 goblins`, `Goblin x3` or `three goblins`.
 
     The count is dice, a number, or None. `names` are the known names, folded.
@@ -195,8 +201,8 @@ def _copies_of(original: Character, count: int | str) -> Entrant:
     return Entrant.of(original, count)
 
 
-def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) -> list[Listing]:
-    """Returns the listings in which the caller should search for the name `typed`.
+def _candidates(typed: str, listings: Sequence[Listing], *, has_a_count: bool) -> list[Listing]:
+    """Returns the listings in which to search for the name `typed`.
 
     Copies are left out, so that `gob` finds Goblin and not Goblin 2. With a count, as in `gob x3`,
     players' characters are left out too. A listing named in full, or by id, is never left out.
@@ -204,8 +210,8 @@ def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) ->
     candidates = []
     for listing in listings:
         is_named_in_full = fold(typed) == listing.folded or typed == listing.id
-        can_be_counted = listing.npc or not is_counted
-        if is_named_in_full or (can_be_counted and not listing.is_a_copy):
+        is_left_out = listing.is_a_copy or (has_a_count and not listing.npc)
+        if is_named_in_full or not is_left_out:
             candidates.append(listing)
     return candidates
 
@@ -215,28 +221,29 @@ def ask_about_unfit_npcs(
 ) -> list[Entrant]:
     """Returns the entrants, after asking about NPCs who are down or in another fight.
 
-    `bring_as` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
+    `bring_as` is None until it has asked, and then `AS_COPIES` or `AS_THEY_ARE`.
     """
-    reasons = {}
-    for npc in (e.character for e in entrants if e.comes_itself and e.character.npc):
-        if is_fighting(table, npc):
-            continue
-        if table.store.fights.containing(npc.id):
-            reasons[npc.id] = f"{npc.name} is in another fight."
-        elif npc.sheet.down:
-            reasons[npc.id] = f"{npc.name} is {condition(seen(npc))}."
-    if reasons and not bring_as:
+    unfit = [entrant for entrant in entrants if _why_unfit(table, entrant)]
+    if unfit and not bring_as:
+        reasons = {entrant.character.id: _why_unfit(table, entrant) for entrant in unfit}
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"
-        raise Ask(" ".join([*list(reasons.values())[:8], question]), "bring_as", answers)
-    if bring_as != AS_COPIES:
-        return list(entrants)
-    return [
-        Entrant(entrant.character, number=1)
-        if entrant.comes_itself and entrant.character.id in reasons
-        else entrant
-        for entrant in entrants
-    ]
+        first_reasons = list(reasons.values())[:8]
+        raise Ask(" ".join([*first_reasons, question]), "bring_as", answers)
+    if bring_as == AS_COPIES:  # one copy comes in the place of each unfit NPC
+        return [Entrant(e.character, number=1) if e in unfit else e for e in entrants]
+    return list(entrants)
+
+
+def _why_unfit(table: Table, entrant: Entrant) -> str:
+    """Returns why an NPC is unfit to join this fight in person, or "" if nothing is wrong."""
+    character = entrant.character
+    if entrant.comes_itself and character.npc and not is_fighting(table, character):
+        if table.store.fights.containing(character.id):
+            return f"{character.name} is in another fight."
+        if character.sheet.down:
+            return f"{character.name} is {condition(seen(character))}."
+    return ""
 
 
 def new_copies(table: Table, entrant: Entrant) -> list[Character]:

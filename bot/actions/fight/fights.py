@@ -105,11 +105,12 @@ def _party_against(
     It asks first if any of the party, or a player's character named as a foe, is in another fight.
     """
     foes = [group.character for group in foe_groups if group.comes_itself]  # not the copies
-    companions_turned_foe = [c for c in party if c.npc and c in foes]
-    staying = [c for c in party if c not in companions_turned_foe]
-    table.left_out = [c for c in table.left_out if c not in foes]  # a foe does take part
-    players_among_the_foes = [foe for foe in foes if not foe.npc]
-    ask_before_moving(table, [*staying, *players_among_the_foes])
+    npc_foes = [foe for foe in foes if foe.npc]
+    player_foes = [foe for foe in foes if not foe.npc]
+    staying = [member for member in party if member not in npc_foes]
+    ask_before_moving(table, staying + player_foes)
+    # The card lists `left_out` as taking no part, which is not true of one who comes as a foe.
+    table.left_out = [character for character in table.left_out if character not in foes]
     return staying
 
 
@@ -198,12 +199,11 @@ def _leave(
 
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
-    namesakes_that_are_not_copies = table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY)
-    if namesakes_that_are_not_copies:
+    """Saves a copy as an NPC in its own right, which outlasts the fight and can be copied."""
+    if table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY):  # a namesake that is no copy
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=NOT_A_COPY, copy_of="", former_names=())
-    npc_with_its_own_template = npc.with_template_from_sheet()
-    return table.store.characters.put(npc_with_its_own_template)
+    return table.store.characters.put(npc.with_template_from_sheet())
 
 
 @action("fights.remove")
@@ -241,20 +241,20 @@ def end(table: Table) -> Done:
     """Ends the fight, with a summary and buttons for what is left over, such as loot."""
     table.require_gm("end a fight")
     _drop_dice_with_no_target(table, fight_under_way(table))
-    before = fight_view(table, battle_of(table, fight_under_way(table)))
-    fight = before.fight
+    view = fight_view(table, battle_of(table, fight_under_way(table)))  # before anyone leaves
+    fight = view.fight
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)
 
-    card = summary_card(
-        before._replace(characters=outcome.characters), outcome.events
-    ).with_buttons(
+    view = view._replace(characters=outcome.characters)  # their sheets as the end has left them
+    card = summary_card(view, outcome.events).with_buttons(
         *_lingering_effects_button(table, fight),
-        *oldest_dice_buttons(table, before.unanswered),  # for a Power that a GM has yet to apply
+        *oldest_dice_buttons(table, view.unanswered),  # for a Power that a GM has yet to apply
         *loot_buttons,
     )
-    unit, result = GAMES[fight.game].tick, _result(before.battle)
-    ended = logged.FightEnded(length=fight.length, unit=unit, result=result)
+    ended = logged.FightEnded(
+        length=fight.length, unit=GAMES[fight.game].tick, result=_result(view.battle)
+    )
     return Done(card, [ended, *outcome.log_events])
 
 
