@@ -46,12 +46,10 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
-    active = next(
-        (c for c in callers_characters(table, fight.game) if c.seat == table.caller.seat), None
-    )
-    if active is None or active.game != fight.game:
-        return False
-    return fight.get(active.id) is None
+    for character in callers_characters(table, fight.game):
+        if character.seat == table.caller.seat:  # so it is their active one
+            return character.game == fight.game and fight.get(character.id) is None
+    return False
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:

@@ -161,16 +161,17 @@ def _require_none_lost_elsewhere(
 def _ask_about_lost_weapons(
     table: Table, attacker: Character, weapons: Sequence[Gear], instead: str | None
 ) -> list[LogEvent]:
-    """Asks about any of `weapons` lost outside a fight, unless `instead` holds the answer.
+    """Asks what to do if any of `weapons` was lost outside a fight. `instead` is the answer.
 
-    If the answer is `_BACK`, it recovers them and returns the log events for that.
+    If the answer is that they are back, it recovers them and returns the log events for that.
     """
-    lost = [name for name in attacker.sheet.lost if name in map(attacks.weapon_name, weapons)]
+    wanted = [attacks.weapon_name(weapon) for weapon in weapons]
+    lost = [name for name in attacker.sheet.lost if name in wanted]
     if not lost:
         return []
     if instead is None:
-        answers = {IT_IS_BACK: _BACK}
-        if any(attacks.weapon_name(weapon) not in lost for weapon in weapons):
+        answers = {IT_IS_BACK: _BACK}  # {button's label: value for `instead`}
+        if any(name not in lost for name in wanted):
             answers["Go on without it"] = _WITHOUT
         for weapon in attacks.usable_weapons(attacker.sheet, combatant=None):
             answers[weapon.name] = weapon.name

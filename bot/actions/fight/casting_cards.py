@@ -9,7 +9,7 @@ from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.offers import buttons_for
 from bot.cards.powers import checked_card, interruption_card
 from bot.records.characters import Character
-from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
+from bot.records.offers import Interruption, PowerDice, PowerEffect
 from bot.records.redaction import all_seen
 from bot.rules.battle.events import CastChecked, HitWaits, Shaken
 from bot.rules.battle.fight import Fight
@@ -45,13 +45,13 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
     targets = all_seen(table.store.characters.with_ids(event.casting.targets))
     buttons = _buttons(table, event, fight)
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
+    gm_is_playing_the_caster = table.is_gm and caster.npc
     if event.needs_a_target and caster.owner:  # its player must aim it anew
         card = card.pinging([caster.owner])
-    elif buttons:  # the buttons wait for a GM
-        gm_is_playing_the_caster = table.is_gm and caster.npc
-        if not gm_is_playing_the_caster:
-            card = card.pinging(table.gm_to_ping(fight))
-    # Redaction drops a hit that waits on an NPC, so the hits are taken from the unredacted events.
+    elif buttons and not gm_is_playing_the_caster:  # the buttons wait for a GM
+        card = card.pinging(table.gm_to_ping(fight))
+
+    # `outcome.events` is what players may know, and so lacks a hit that waits on an NPC.
     waiting_hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]
     channel = fight.channel if fight else None
@@ -101,13 +101,16 @@ def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list
 
 
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
-    """Removes interruption offers, except the latest for each caster who still awaits a ruling."""
+    """Removes the stale offers that ask a GM whether a harmed caster's casting is interrupted.
+
+    Only the newest is kept for each caster who still awaits that ruling. `fight` is None if over.
+    """
     combatants = fight.combatants if fight else ()
     awaiting_a_ruling = {c.id for c in combatants if c.casting and c.casting.shaken}
-    offers: list[Offer] = table.store.open_offers(channel, "interruption")
-    for offer in reversed(offers):
+    newest_first = reversed(table.store.open_offers(channel, "interruption"))
+    for offer in newest_first:
         assert isinstance(offer.terms, Interruption)
         if offer.terms.caster in awaiting_a_ruling:
-            awaiting_a_ruling.remove(offer.terms.caster)  # so their older offers go
+            awaiting_a_ruling.remove(offer.terms.caster)  # this offer stays, and older ones go
         else:
             table.store.offers.remove(offer)

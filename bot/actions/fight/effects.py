@@ -222,14 +222,13 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     battle = battle_of(table, None, bearers)
     outcome = save_step(table, timing.take_off(battle, ids, full_name, table.roll))
     template_changed = _write_into_templates(table, bearers, lambda t: t.without_effect(full_name))
-    was_on_a_sheet = bool(outcome.events)
-    if not was_on_a_sheet:
-        if not template_changed:
-            raise Refusal(f"There is no {quote(name)} on them to end.")
+
+    if outcome.events:  # it was on somebody's sheet
+        return Done(Card("", as_many_as_fit(outcome.news)), outcome.log_events)
+    if template_changed:
         log_events = [logged.EffectEnded(who=who, effect=full_name, secret=True) for who in ids]
         return Done(receipt_card(f"New copies no longer start with {full_name}."), log_events)
-    card = Card("", as_many_as_fit(outcome.news))
-    return Done(card, outcome.log_events)
+    raise Refusal(f"There is no {quote(name)} on them to end.")
 
 
 @action("effects.from_power")
@@ -256,17 +255,22 @@ def reached_by_power(
         return without_the_absent(
             table, find_several(table, typed, option="target", game="lejendary")
         )
+    if not targets:
+        raise Ask(f"Whom does {power} reach?", "target", _targets_to_offer(table))
     still_there = table.store.characters.with_ids(targets)
-    if still_there:
-        return still_there
-    if targets:
+    if not still_there:
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
+    return still_there
+
+
+def _targets_to_offer(table: Table) -> dict[str, str]:
+    """Returns whom a Power could reach, as {button's label: target}: teams, then characters."""
     here = playing_here(table, "lejendary")
     fighting = [c for c in here if is_fighting(table, c)]
-    an_npc_is_fighting = any(not c.owner for c in fighting)
-    sides = ["party", "foes"] if an_npc_is_fighting else ["party"]
-    answers = {side: side for side in sides} | ids_by_name(fighting or here)
-    raise Ask(f"Whom does {power} reach?", "target", answers)
+    teams = {"party": "party"}
+    if any(not c.owner for c in fighting):  # an NPC is fighting
+        teams["foes"] = "foes"
+    return teams | ids_by_name(fighting or here)
 
 
 @action("effects.run_out")

@@ -58,11 +58,12 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
 
 def _with_the_rest_searched(loot: Loot) -> Loot:
     """Returns the loot after **Search the rest**, which adds what the standing foes carry."""
-    things_of_standing_copies, ids_of_standing_npcs = loot.spared, loot.standing
     return loot.but(
-        things=pooled((*loot.things, *things_of_standing_copies)),
-        searched=ids_of_standing_npcs,
+        # `spared`, the things of standing copies, join the pile.
+        things=pooled((*loot.things, *loot.spared)),
         spared=(),
+        # Other standing NPCs keep theirs until they are taken, so only their ids move.
+        searched=loot.standing,
         standing=(),
         unticked=None,  # the GM chooses afresh what to hand out
     )
@@ -70,8 +71,9 @@ def _with_the_rest_searched(loot: Loot) -> Loot:
 
 def _is_unsearched(table: Table, loot: Loot) -> bool:
     """Returns whether **Search the rest** would add anything but claws and the like."""
-    only_the_rest = _with_the_rest_searched(loot.but(things=(), fallen=(), handed=()))
-    return any(not find.is_body_part for find in _finds(table, only_the_rest))
+    without_what_is_found = loot.but(things=(), fallen=(), handed=())
+    new_finds = _finds(table, _with_the_rest_searched(without_what_is_found))
+    return any(not find.is_body_part for find in new_finds)
 
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
