@@ -59,7 +59,10 @@ def save_with_ledger_line(
 
 @action("merits.award")
 def award(table: Table, amount: int, who: str, ability: str | None, reason: str | None) -> Done:
-    """Gives `amount` Merits to each of `who`. With `ability`, they are tied to that Ability."""
+    """Gives `amount` Merits to each of `who`. With `ability`, they are tied to that Ability.
+
+    Merits are Lejendary's experience points. A negative `amount` corrects a mistake.
+    """
     table.require_gm("award Merits")
     within("An award", amount, -MAX_AWARD, MAX_AWARD)
     if amount == 0:
@@ -70,27 +73,27 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
         require_living(characters)
     tied_to = _ability(ability, characters) if ability else None
 
-    awards = []
+    awards, log_events = [], []
     for before in characters:
         _players_avatar(before)  # refuses an NPC
         after = before.but(merits=before.merits.plus(amount, tied_to))
-        awards.append((seen(after), save_with_ledger_line(table, before, after, tied_to, reason)))
+        line = save_with_ledger_line(table, before, after, tied_to, reason)
+        awards.append((seen(after), line))
+        log_events.append(
+            logged.Awarded(who=after.id, amount=line.amount, ability=tied_to or "", reason=reason)
+        )
 
-    what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
-    can_buy = [
-        earner
-        for earner, _ in awards
-        if amount > 0 and rules.affordable(_players_avatar(earner), earner.merits)
-    ]
-    title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
+    if amount > 0:
+        title = f"Award: {amount} Merits"
+        can_buy = [c for c, _ in awards if rules.affordable(_players_avatar(c), c.merits)]
+    else:
+        title, can_buy = f"Correction: {amount} Merits", []
+    if tied_to:
+        title += f" for {tied_to}"
     card = award_card(title, awards, reason, all_seen(away), can_buy)
     if can_buy:
         offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in can_buy)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
-    log_events = [
-        logged.Awarded(who=earner.id, amount=line.amount, ability=tied_to or "", reason=reason)
-        for earner, line in awards
-    ]
     return Done(card, log_events)
 
 
@@ -157,23 +160,27 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
 
 
 def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -> Done:
-    """Has the buyer pay for the purchase that `choose` picks for its sheet."""
+    """Has the buyer pay Merits for the purchase that `choose` picks for its sheet."""
     avatar = _players_avatar(buyer)
     purchase = choose(avatar)
-    merits = buyer.merits.pay(purchase)
-    after = buyer.but(sheet=purchase.applied_to(avatar), merits=merits)
+    merits_left = buyer.merits.pay(purchase)
+    after = buyer.but(sheet=purchase.applied_to(avatar), merits=merits_left)
     line = save_with_ledger_line(table, buyer, after, purchase.ability, purchase.what)
+    event = logged.Bought(who=after.id, advance=_advance(avatar, purchase), price=purchase.price)
+    return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)
+
+
+def _advance(before: Avatar, purchase: Purchase) -> logged.EntryChange:
+    """Describes a purchase for the log, as in: Weapons was `55`, and is now `56`."""
     bought = purchase.entry
-    old_scores = avatar.abilities | avatar.base_ratings
+    old_scores = before.abilities | before.base_ratings
     old_score = None if isinstance(bought, Power) else old_scores.get(bought.name)
-    advance = logged.EntryChange(
+    return logged.EntryChange(
         heading=bought.heading,
         name=bought.name,
         was=None if old_score is None else f"{old_score:g}",
-        now=bought.value_text(unit=""),  # the `56` of `Weapons 56`, with no `%`
+        now=bought.value_text(unit=""),  # with no `%`
     )
-    event = logged.Bought(who=after.id, advance=advance, price=purchase.price)
-    return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)
 
 
 @action("merits.spend")
