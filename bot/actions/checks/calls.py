@@ -28,7 +28,7 @@ from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
 OPEN_FOR = 7 * DAY  # seconds in which a typed check answers a call
-_MAX_OPEN = 100  # of a scene's calls, only so many of the latest are answered that way
+_MAX_CALLS_SEARCHED = 100  # a typed check answers only one of so many of a scene's latest calls
 
 
 @action("calls.call")
@@ -49,7 +49,7 @@ def call(
     table.require_gm("call for a roll")
     named = find_several(table, who or PARTY)
     characters, away = present_and_absent(named)
-    terms = _terms_of(characters, score, mod).but(
+    terms = _new_call(characters, score, mod).but(
         fatigue=fatigue,
         # The card lists who is away, and must not reveal an NPC that the players have not met.
         away=tuple(character.id for character in away if not is_unmet(table, character)),
@@ -64,7 +64,7 @@ def call(
     return replace(done, same_dice=SameDice(action=call.name, options=options))
 
 
-def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> Call:
+def _new_call(characters: Sequence[Character], score: str, mod: str | None) -> Call:
     """Returns a new call for `score`, or refuses if no sheet accepts both `score` and `mod`.
 
     The first sheet that accepts both gives the score's full name, so everyone rolls the same score.
@@ -81,16 +81,19 @@ def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> C
         signed_amount = f"{modifier.amount:+}" if modifier.amount else None
         return Call(
             score=found_score.name or score.strip(),
-            mod=modifier.name or signed_amount,
+            mod=modifier.name or signed_amount,  # as text, for each sheet to read again
             fatigue=False,
-            results=dict.fromkeys(character.id for character in characters),
+            results=dict.fromkeys(character.id for character in characters),  # None until rolled
             away=(),
         )
     raise refusals[0]
 
 
 def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
-    """Posts the call. If it is made with Same dice, those who had rolled for it do so again."""
+    """Posts the call's card, and pings those who have yet to roll.
+
+    If a GM is redoing an undone call with Same dice, those who had rolled for it roll at once.
+    """
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
     waiting = []
@@ -104,7 +107,10 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
 
 
 def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswer | None:
-    """Returns how the character answered the call that is being made again, if that still fits."""
+    """Returns how the character answered the undone call that a GM is redoing with Same dice.
+
+    It is None if there is no such answer, or the character has no score to roll for `score`.
+    """
     answer = table.correcting.answers.get(character.id) if table.correcting else None
     if answer is None:
         return None
@@ -150,7 +156,11 @@ def _has_score(character: Character, score: str, mod: str | None = None) -> bool
 def roll_answer(
     table: Table, offer: str, terms: Call, character: Character, answer: CallAnswer
 ) -> tuple[Call, Check]:
-    """Rolls one character's check, and returns the call with its result."""
+    """Rolls one character's check for the call `terms`, whose offer's id is `offer`.
+
+    `answer` holds the roller's own modifier, and any score to roll instead of the called one.
+    Returns the call with the result filled in, not yet saved, and the check.
+    """
     sheet = character.sheet
     score = sheet.score(answer.instead or terms.score)
     modifier = sheet.read_modifier(terms.mod, score)
@@ -182,10 +192,10 @@ def save_call(table: Table, offer: Offer, terms: Call) -> Card:
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
     """Returns the latest call in this channel that still waits for this roll."""
-    for offer, call in islice(table.store.calls(table.scene), _MAX_OPEN):
+    for offer, call in islice(table.store.calls(table.scene), _MAX_CALLS_SEARCHED):
         if table.timestamp - offer.at.timestamp() > OPEN_FOR:
             break
-        # A check that a GM is correcting cannot answer a call made since. Ids sort by age.
+        # A check that a GM is redoing cannot answer a call made after it. A greater id is newer.
         if table.correcting and offer.id > table.correcting.replaces:
             continue
         has_yet_to_roll = character.id in call.results and call.results[character.id] is None
@@ -195,6 +205,7 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
 
 
 def _is_called_for(score: Score, terms: Call) -> bool:
+    """Returns whether `score` is the one that the call asks for."""
     if score.name:
         return fold(terms.score) == fold(score.name)
     return fold(terms.score).rstrip("%") == str(score.value)  # a bare number, as `15` or `30%`
@@ -252,11 +263,11 @@ def _how_to_answer(character: Character, terms: Call, choice: str) -> CallAnswer
     return CallAnswer(instead=stand_in) if chosen_for == character.id else None
 
 
-def _yet_to_roll(table: Table, terms: Call, rest: bool) -> list[Character]:
-    """Returns the caller's characters who have yet to roll. With `rest`, a GM gets everyone's."""
+def _yet_to_roll(table: Table, terms: Call, for_everyone: bool) -> list[Character]:
+    """Returns the living who have yet to roll: the caller's own, or all with `for_everyone`."""
     called = table.store.characters.with_ids(terms.results)
     waiting = [c for c in called if not (terms.results[c.id] or c.sheet.dead)]
-    if rest:
+    if for_everyone:
         table.require_gm("roll for the rest")
     else:
         waiting = [character for character in waiting if table.plays(character)]

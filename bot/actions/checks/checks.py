@@ -74,11 +74,13 @@ def _in_secret(
 
 
 def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -> Check:
+    """Rolls a check. `who`, a character's id, labels the dice so that Same dice can reuse them."""
     roll = labelled_roller(table.roll, who, "check")
     return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
 
 
 def _same_dice_redo(character: Character, score: str, mod: str | None, show: str) -> SameDice:
+    """Returns what a GM needs to run this `/check` again on the same dice, after an undo."""
     options: Options = {"score": score, "mod": mod, "who": character.id, "show": show}
     return SameDice(action=check.name, options=options)
 

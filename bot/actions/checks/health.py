@@ -35,7 +35,10 @@ from bot.rules.text.wording import listed
 
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
-    """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
+    """Applies a `change` of health, such as `-5`, to `who`.
+
+    A `+` for another player's character is only offered, and waits for its Apply button.
+    """
     characters = _without_companions(table, named_or_own(table, who))
     has_a_plus = sign_of(change) == "+"
     for character in characters:
@@ -45,10 +48,11 @@ def hp(table: Table, change: str, who: str | None) -> Done:
 
     pools = _health_pools(table, characters)
     delta = read_pool_change(table, change)
-    healed = [c for c, pool in pools if has_a_plus or delta.on(pool).current > pool.current]
-    require_living(healed)
+    healed = [c for c, pool in pools if has_a_plus or delta.applied_to(pool).current > pool.current]
+    require_living(healed)  # the dead cannot be healed
 
     done = _change_callers_own(table, characters, delta)
+    # Any whom the caller does not control are other players' characters, who are being healed.
     friends = [character for character, _ in pools if not table.controls(character)]
     return _with_healing_offers(table, done, friends, delta) if friends else done
 
@@ -76,24 +80,25 @@ def _health_pools(table: Table, characters: Sequence[Character]) -> list[tuple[C
 
 def _change_callers_own(table: Table, characters: Sequence[Character], delta: Change) -> Done:
     """Applies `delta` to those of `characters` who have health, and whom the caller controls."""
-    harms = delta.amount < 0 and not delta.sets
+    is_harm = delta.amount < 0 and not delta.sets
     # In Extacy, those who rolled 100 to evade this harm are impaled, and take a little more.
-    impaled = claim_the_impaled(table, characters) if harms else set()
+    impaled = claim_the_impaled(table, characters) if is_harm else set()
     if impaled:
         names = listed([c.name for c in characters if c.id in impaled])
         note = escaped(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
         delta = delta._replace(working=lines(delta.working, note))
 
-    changes = []
+    changes = []  # each is (character, health before, health after)
     for character in filter(table.controls, characters):
         if before := character.sheet.health:
             extra_damage = _impaling_damage(character, impaled)
-            after = delta.on(before).plus(-extra_damage)
+            after = delta.applied_to(before).plus(-extra_damage)
             changes.append((character, before, after))
     amounts = {c.id: after.current - before.current for c, before, after in changes}
     battle = battle_of(table, None, [c for c, _, _ in changes])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
 
+    # The characters are loaded again, so that the card shows them as the step has left them.
     changes_as_saved = [(table.character(c.id), before, after) for c, before, after in changes]
     pool_name = characters[0].sheet.words.health
     done = pools_changed(table, logged.HealthChanged, pool_name, delta, changes_as_saved)
@@ -111,7 +116,10 @@ def _impaling_damage(character: Character, impaled: Container[str]) -> int:
 def _with_healing_offers(
     table: Table, done: Done, friends: Sequence[Character], delta: Change
 ) -> Done:
-    """Adds to `done` an offer of healing for each of `friends`, of whom there is at least one."""
+    """Adds a card for each of `friends`, whose Apply button heals them by `delta`.
+
+    `done` is the change to the caller's own characters. Its card is dropped if there were none.
+    """
     if delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     changed_anyone = bool(done.log_events)

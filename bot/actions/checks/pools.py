@@ -55,7 +55,7 @@ class Change(NamedTuple):
     sets: bool = False
     working: str = ""
 
-    def on(self, pool: Pool) -> Pool:
+    def applied_to(self, pool: Pool) -> Pool:
         return pool.at(self.amount) if self.sets else pool.plus(self.amount)
 
 
@@ -71,6 +71,7 @@ def read_change(table: Table, typed: str, most: int) -> Change:
     sign, unsigned = _split_sign(typed)
     with offering_spellings_for(option="change", before=sign):  # a mistyped roll becomes a question
         spec = parse_amount(unsigned)
+
     if sign == "=":
         amount = roll_amount(table, unsigned, most)
         return Change(amount.value, f"to {amount.value}", sets=True, working=amount.working)
@@ -81,12 +82,12 @@ def read_change(table: Table, typed: str, most: int) -> Change:
     if sign == "-":
         _ask_if_it_subtracts(spec)
     amount = roll_amount(table, unsigned, most)
-    step = max(amount.value, 0)  # a negative roll must not turn harm into healing, or the reverse
-    return Change(step if sign == "+" else -step, f"{sign}{step}", working=amount.working)
+    size = max(amount.value, 0)  # a negative roll must not turn harm into healing, or the reverse
+    return Change(size if sign == "+" else -size, f"{sign}{size}", working=amount.working)
 
 
 def _split_sign(typed: str) -> tuple[str, str]:
-    """Returns a change's `-`, `+` or `=`, and its amount. Asks for a sign that is missing."""
+    """Splits a change into its sign and amount: `-1,200` gives (`-`, `1200`). Asks if unsigned."""
     signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
     if signed:
         # `normalized` keeps each character in its place, so the match's index also fits `typed`.
@@ -99,9 +100,9 @@ def _split_sign(typed: str) -> tuple[str, str]:
 
 def _ask_if_it_subtracts(loss: RollSpec) -> None:
     """Raises `Ask` for a loss such as `-1d6-2`, which may mean `-(1d6 - 2)` or `-(1d6 + 2)`."""
-    chain = loss.expression
+    chain = loss.expression  # `1d6-2` is a `Chain` whose `first` is 1d6 and `rest` is [("-", 2)]
     if not isinstance(chain, Chain) or all(sign != "-" for sign, _ in chain.rest):
-        return
+        return  # nothing is subtracted
     all_added = Chain(chain.first, tuple(("+", operand) for _, operand in chain.rest))
     readings = [f"-({as_notation(parts_in(node))})" for node in (chain, all_added)]
     comment = f" # {loss.comment}" if loss.comment else ""
@@ -111,21 +112,21 @@ def _ask_if_it_subtracts(loss: RollSpec) -> None:
 
 def pools_changed(
     table: Table,
-    event: type[logged.HealthChanged | logged.AepsChanged],
+    event_class: type[logged.HealthChanged | logged.AepsChanged],
     pool_name: str,
     change: Change,
     changed: Sequence[tuple[Character, Pool, Pool]],
 ) -> Done:
-    """Builds the card and the log events, of type `event`, for a change to a pool such as `AEP`.
+    """Builds the card and the log events for a change to a pool, such as health or AEPs.
 
     Each item of `changed` is (character, pool before, pool after).
     """
     log_events = [
-        event(who=c.id, pool=pool_name, typed=change.wording, was=was.current, now=now)
+        event_class(who=c.id, pool=pool_name, typed=change.wording, was=was.current, now=now)
         for c, was, now in changed
     ]
-    # A companion is an NPC, and showing an NPC's numbers makes a card private. So a card that a
-    # player needs to see hides the companions' numbers.
+    # Showing an NPC's numbers would make the card private. So if a player's character is on it too,
+    # the numbers of companions, who are NPCs, are hidden.
     has_a_player = any(not character.npc for character, _, _ in changed)
     hidden = [character for character, _, _ in changed if character.companion and has_a_player]
     shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]

@@ -71,7 +71,7 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     parsed_change = read_pool_change(table, change)
     results = []
     for character, old_pool in pools:
-        aeps_left = max(parsed_change.on(old_pool).current, 0)
+        aeps_left = max(parsed_change.applied_to(old_pool).current, 0)
         new_pool = old_pool.at(aeps_left)
         sheet = character.sheet.with_energy(change=new_pool.current - old_pool.current)
         saved = table.store.characters.put(character.but(sheet=sheet))
