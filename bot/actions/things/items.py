@@ -53,6 +53,7 @@ def item(
 
 
 def _is_all(change: str) -> bool:
+    """Returns whether the typed amount is `all`, `-all` or `+all`."""
     return fold(normalized(change)).lstrip("-+ ") == ALL
 
 
@@ -61,7 +62,8 @@ def _as_a_gain(change: str) -> str:
     if _is_all(change):
         raise Refusal("Say in `who` whom all of it comes from.")
     sign = sign_of(change)
-    return change if sign == "=" else "+" + normalized(change).lstrip().removeprefix(sign)
+    unsigned = normalized(change).lstrip().removeprefix(sign)
+    return change if sign == "=" else "+" + unsigned
 
 
 @action("items.stash_pack")
@@ -84,6 +86,7 @@ def _players_may_see_amounts(
 
 
 def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
+    """Returns whether `typed` is the word `everything`, and no thing of theirs has that name."""
     return fold(typed) == EVERYTHING and not any(h.inventory.named(typed) for h in holders)
 
 
@@ -105,10 +108,13 @@ def _all_of(table: Table, name: str, holders: Sequence[Holder], takers: Sequence
 
 
 def _handed_over(losses: Parcels, takers: Sequence[Holder]) -> Move:
-    """Returns the move that shares `losses`, each giver's parcels by id, among `takers`."""
+    """Returns the move in which givers lose `losses`, and any `takers` share them.
+
+    `losses` lists each giver's parcels, by the giver's id.
+    """
     parcels = [thing for things in losses.values() for thing in things]
-    stacks = pooled(parcels)
-    # Each taker gets one parcel from a stack, unless the stack is too small to go round.
+    stacks = pooled(parcels)  # Aria's 3 gold and Bran's 2 make one stack of 5
+    # For the limit: each taker gets one parcel of a stack, if it is enough to go round.
     parcels_received = sum(min(stack.count, len(takers)) for stack in stacks)
     if len(parcels) + parcels_received > MAX_MOVED:
         raise Refusal(f"One command moves at most {MAX_MOVED:,} things. Name fewer characters.")
@@ -132,8 +138,8 @@ def _some_of(
     if _means_everything(name, holders):
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and sign_of(change) not in ("-", "="):
-        change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    # A range of things, such as `4-20`, has even odds, unlike a range of harm.
+        change = "-" + normalized(change).lstrip(" +")  # the giver loses it: `5` becomes `-5`
+    # For things, each number in a range such as `4-20` is equally likely. For harm it is not.
     delta = read_change(table, with_even_odds(change), MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
@@ -145,10 +151,10 @@ def _some_of(
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained_or_set(table, name, delta, holders, split), delta.working
-    return _lost(table, name, delta, holders, takers, split), delta.working
+    return _lost_or_handed_over(table, name, delta, holders, takers, split), delta.working
 
 
-def _lost(
+def _lost_or_handed_over(
     table: Table,
     name: str,
     delta: Change,
@@ -216,7 +222,7 @@ def _gained_or_set(
 
 
 def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> list[int]:
-    """Splits `total` among the holders, whose things are in `held` by id.
+    """Splits `total` evenly among the holders. What each has, in `held`, decides any remainder.
 
     NPCs count as holding none, so that who gets a remainder does not reveal what they have.
     """
@@ -228,9 +234,9 @@ def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> 
 
 
 def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
-    """Returns whether a GM's handover comes from nobody. Asks if it could come from a character.
+    """Returns whether a GM's hand-over is a gift from nobody, and so is taken from no sheet.
 
-    `who` is the giver as typed, and `change` is the amount.
+    `who` is the giver as typed. If none was typed and somebody could be meant, it asks.
     """
     if not table.is_gm:
         return False

@@ -54,12 +54,13 @@ def _card(
 ) -> Card:
     """Returns a move's card. `working` shows any dice rolled for the amount.
 
-    A card `in_the_open` is public, and hides how many an NPC has left. Any other card shows a GM
-    everything, and is private if it shows a hidden sheet.
+    With `in_the_open` it is for the players, and hides how many an NPC has left. Otherwise it is
+    for a GM, and hides nothing.
     """
     if not in_the_open:
         return items_card(move, events, holders_seen(holders, table.in_full), working)
-    for_players = seen_log_events(events, cache(table.store.name_and_owner))
+    name_and_owner = cache(table.store.name_and_owner)  # many events are of the same holder
+    for_players = seen_log_events(events, name_and_owner)
     changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]
     return items_card(move, changes, holders_seen(holders, seen), working)
 
@@ -118,6 +119,7 @@ def _why_it_waits(
 
 
 def _as_if_weapons_had_not_left(character: Character) -> Character:
+    """Returns the character with the weapons that it has parted with back in its gear."""
     sheet = character.sheet
     former_weapons = (gone.weapon for gone in sheet.absent)
     return character.but(sheet=sheet.but(gear=(*sheet.gear, *former_weapons)))

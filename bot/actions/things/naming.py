@@ -58,7 +58,7 @@ def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | 
     if _by_name(holders, typed):  # all of it is a known name, so no part is read as dice
         thing = Gear(name=unquoted(typed.strip()))
     else:
-        thing = _read(table, holders, typed)
+        thing = _read_as_a_thing(table, holders, typed)
     is_quoted = typed.strip().startswith('"')  # quotes insist on the name as typed
     if thing.is_plain and not is_quoted:
         # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
@@ -79,8 +79,8 @@ def _namesakes_here(
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
             if fold(thing.name) in spellings or fold(thing.base_name) in spellings:
-                # `parcel` tags a thing that has dice or armor with its game, for the filter below.
                 namesakes.append(parcel(thing, thing.count, holder.game))
+    # A parcel's `game` is None if it suits either game, as money does.
     return [thing for thing in namesakes if game is None or thing.game in (None, game)]
 
 
@@ -137,7 +137,7 @@ def _by_name(holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
 def _by_description(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
     """Returns the thing that fits text such as `Potion 2d10 heals`, by its holder's id."""
     try:
-        described = _read(table, holders, typed)
+        described = _read_as_a_thing(table, holders, typed)
     except Refusal:
         return {}
     found = ((holder.id, holder.inventory.like(described)) for holder in holders)
@@ -145,12 +145,14 @@ def _by_description(table: Table, holders: Sequence[Holder], typed: str) -> dict
 
 
 def _game_of(table: Table, holders: Sequence[Holder]) -> str | None:
+    """Returns the first game that a holder plays, or else this table's, if it has one."""
     for holder in holders:
         if holder.game:  # a stash has none
             return holder.game
     return game_here(table)
 
 
-def _read(table: Table, holders: Sequence[Holder], typed: str) -> Gear:
+def _read_as_a_thing(table: Table, holders: Sequence[Holder], typed: str) -> Gear:
+    """Reads text such as `Potion 2d10 heals` as a thing, in the words of the holders' game."""
     blank = GAMES[_game_of(table, holders) or "lejendary"].blank
     return read_thing(at_most("A thing", typed, MAX_TYPED), blank)

@@ -42,7 +42,7 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
     if not thing.does:
         question = f"{thing.name} has no dice marked `heals` or `harms`, so it would only be spent."
         table.confirm(Doubt.OF_NO_USE, question, "Use one up")
-    if on is None and thing.does not in (None, "heals"):
+    if on is None and thing.does in ("harms", "harms pierces"):
         raise _on_whom(table, user, thing)
     targets = without_the_absent(table, find_several(table, on, "on", user.game)) if on else [user]
     return use_on(table, user, thing, targets)
@@ -58,8 +58,9 @@ def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
 
 
 def thing_named(user: Character, typed: str) -> Gear:
+    """Finds the supply or armor that `typed` names in the user's gear, or refuses."""
     usable = {item.name: item for item in user.sheet.gear if _can_be_used(item)}
-    thing = Inventory(user.sheet.gear).named(typed) or _fitting(usable, typed)
+    thing = Inventory(user.sheet.gear).named(typed) or _by_part_of_name(usable, typed)
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
         advice = advice or " Add one with `/item`, named as in `Potion 2d10 heals`."
@@ -69,14 +70,15 @@ def thing_named(user: Character, typed: str) -> Gear:
     return thing
 
 
-def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
+def _by_part_of_name(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     """Finds a thing by part of its name, as `heal` finds Healing Potion. Asks if several fit."""
     names = {fold(name): name for name in usable}
     matches: list[Gear] = []
     for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    # With the healing potion used up, `potion` must ask, and not silently pick a poison potion.
+    # Used-up matches are dropped only if what is left all heals. Otherwise, once the healing potion
+    # is gone, `potion` would pick a poison potion without asking.
     if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
@@ -86,6 +88,7 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
 
 
 def _can_be_used(thing: Gear) -> bool:
+    """Returns whether `/use` takes the thing: anything but a mere weapon."""
     can_be_worn = thing.armor is not None  # even if it is a weapon too, as a spiked shield is
     return can_be_worn or not thing.is_weapon
 
@@ -100,8 +103,12 @@ def _require_able(table: Table, user: Character, thing: Gear) -> None:
 
 def _wear(table: Table, wearer: Character, piece: Gear, on: str | None) -> Done:
     """Puts armor on or takes it off. `on` is any typed target, which must be the wearer."""
-    if on is not None and [c.id for c in find_several(table, on, "on")] != [wearer.id]:
-        raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
+    if on is not None:
+        target_ids = [target.id for target in find_several(table, on, option="on")]
+        if target_ids != [wearer.id]:
+            raise Refusal(
+                f"Only its holder can wear {piece.name}. Hand it over first, with `/item`."
+            )
     _require_able(table, wearer, piece)
     battle = battle_of(table, fight_to_act_in(table, wearer), [wearer])
     outcome = save_step(
@@ -128,9 +135,9 @@ def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Charact
 
     used = next(event for event in outcome.events if isinstance(event, Used))
     card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
-    card, *more_cards = with_waiting_hits(table, card, outcome.unredacted, thing.name)
+    card, *more_cards = with_waiting_hits(table, card, outcome.unredacted, paid_with=thing.name)
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": id_list(targets), "item": thing.name, "who": user.id}
-    again = SameDice(action=use.name, options=options)
-    return Done(card, outcome.log_events, undoer, more_cards, same_dice=again)
+    redo = SameDice(action=use.name, options=options)
+    return Done(card, outcome.log_events, undoer, more_cards, same_dice=redo)
