@@ -19,13 +19,14 @@ MAX_TARGET_BUTTONS = 8
 
 
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
-    """Yields the cards of each casting that was checked or shaken, saving offers as it goes.
+    """Yields the cards for the castings in a step, and saves the offers behind their buttons.
 
-    A casting is shaken when its caster is harmed or stunned. The GM rules whether it goes on.
+    A casting whose check was rolled gets its result. One that was `Shaken`, by harm or a stun to
+    its caster, gets a card on which the GM rules whether it goes on.
     """
     fight = outcome.fight
-    # A margin is how much a check succeeded by. Redaction removes it, but a button that lands the
-    # Power's dice later needs the margin to tell whether cover protects a target.
+    # `outcome.events` hides each check's margin of success. It is put back, since a button that
+    # lands the Power's dice later needs it to tell whether cover protects a target.
     margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):
@@ -43,7 +44,7 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
     """Returns the card for a casting's check, and those for its hits that await an answer."""
     caster, fight = outcome.characters[event.who], outcome.fight
     targets = all_seen(table.store.characters.with_ids(event.casting.targets))
-    buttons = _buttons(table, event, fight)
+    buttons = _follow_up_buttons(table, event, fight)
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
     gm_is_playing_the_caster = table.is_gm and caster.npc
     if event.needs_a_target and caster.owner:  # its player must aim it anew
@@ -59,14 +60,14 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
 
 
 def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:
-    """Returns those who are standing on the other side."""
+    """Returns those still standing who fight against the character whose id is `caster`."""
     combatant = fight.get(caster) if fight else None
     if not combatant:
         return []
     return table.store.characters.with_ids(battle_of(table, fight).standing(foes=not combatant.foe))
 
 
-def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+def _follow_up_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     """Saves the offers that follow a casting, to aim or apply it, and returns their buttons."""
     casting = event.casting
     buttons = _dice_buttons(table, event, fight)
@@ -78,10 +79,14 @@ def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Butt
 
 
 def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
-    """Offers dice that have yet to land: for the GM to apply, or for the caster to aim anew."""
+    """Returns the buttons for a Power's dice that were rolled but have not landed on anyone.
+
+    The GM applies them or, if all the targets fell during the casting, the caster picks another.
+    """
     if not event.dice:
         return []
-    casting, channel = event.casting, fight.channel if fight else None
+    casting = event.casting
+    channel = fight.channel if fight else None
     dice = PowerDice(
         caster=event.who,
         power=casting.power,
@@ -90,9 +95,9 @@ def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list
         margin=event.margin,
         targets=casting.targets,
     )
-    if event.needs_a_target:  # all of its targets fell during the casting
-        offer = table.unsaved_offer(dice.but(targets=(), needs_a_target=True), channel)
-        table.store.make_offer(offer)
+    if event.needs_a_target:
+        unaimed = dice.but(targets=(), needs_a_target=True)
+        offer = table.store.make_offer(table.unsaved_offer(unaimed, channel))
         enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
         aims = [button(c.name, Verb.AIM, offer.id, c.id, tone=Tone.PLAIN) for c in enemies]
         return aims + buttons_for(offer)

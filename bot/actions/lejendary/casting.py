@@ -71,7 +71,7 @@ def cast_on(
     ask_if_down(table, caster, "Cast anyway")
     if _is_hostile(power, caster, targets):
         ask_if_all_down(table, targets, "Cast anyway")
-    if not (score or power.ability in avatar.abilities):
+    if not score and power.ability not in avatar.abilities:
         question = f"{caster.name} has no {power.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
 
@@ -109,13 +109,14 @@ def _require_possible(
 
 
 def _is_hostile(power: Power, caster: Character, targets: Sequence[Character]) -> bool:
-    """Goes by the Power's mark or, if it has none, by whether all its targets are opponents."""
+    """Returns whether the Power harms or, if it has no mark, is aimed only at opponents."""
     if power.does:
         return power.does != "heals"
     return all(target.is_foe != caster.is_foe for target in targets)
 
 
 def _require_ready(caster: Character, power: Power) -> None:
+    """Refuses a Power that is not on a Memory Tablet, or that the caster lacks the AEPs for."""
     avatar = avatar_of(caster)
     if not avatar.can_cast(power):
         raise Refusal(f"{power.name} is not on a Memory Tablet. `/powers` can `inscribe` it.")
@@ -129,6 +130,7 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, planned: Casting, targets: Sequence[Character]) -> Done:
     """Pays for the casting and starts it. If the Power goes off now, the card shows its check."""
+    # `at_once` lists the targets whose harm will not wait for an Apply button.
     begun = planned.but(at_once=harmed_at_once(table, targets))
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
@@ -189,10 +191,13 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     return Done(card, outcome.log_events, notices=more)
 
 
-def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
+def _casting_under_way(
+    fight: Fight | None, caster: str, last_count: int | None
+) -> tuple[Fight, Casting]:
     """Returns the fight and the casting of the character whose id is `caster`, or refuses.
 
-    A button gives the `last_count` of its own casting, so that it cannot reach a newer one.
+    `last_count`, if given, is the Count on which that casting must end. A button passes it, so
+    that an old button cannot reach a newer casting.
     """
     combatant = fight.get(caster) if fight else None
     begun = combatant.casting if combatant else None
@@ -209,10 +214,11 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     """
     table.require_gm("rule on an interruption")
     terms = table.claim(offer, Interruption)
-    fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
+    fight, begun = _casting_under_way(table.fight, terms.caster, terms.last_count)
     if fight.id != terms.fight:
         raise Refusal(STALE)
     caster = table.character(terms.caster)
+
     health_check = None
     if way == "check":
         health = caster.sheet.score("Health")
@@ -223,6 +229,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
         text, log_events = escaped(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
         text, log_events = _stop_casting(table, fight, caster, Stop.INTERRUPTED)
+
     if health_check is None:
         return Done(Card("", text), log_events)
     card = check_card(f"{caster.name} checks Health", seen_check(health_check, caster), text)
@@ -230,10 +237,10 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
 
 
 def _stop_casting(
-    table: Table, fight: Fight, caster: Character, how: Stop
+    table: Table, fight: Fight, caster: Character, reason: Stop
 ) -> tuple[str, list[LogEvent]]:
     """Stops the casting. Returns the text for the card, and the events for the log."""
-    outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
+    outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, reason, table.roll))
     return lines(*outcome.news), outcome.log_events
 
 
@@ -245,13 +252,14 @@ def cancel(table: Table, who: str | None) -> Done:
 
 @action("powers.cancel_pressed")
 def cancel_pressed(table: Table, caster: str, last_count: int) -> Done:
-    """Handles **Cancel casting**."""
+    """Handles **Cancel casting**. `last_count`, the Count on which it ends, says which casting."""
     character = table.character(caster)
     table.require_control(character)
     return _cancel(table, character, last_count)
 
 
 def _cancel(table: Table, caster: Character, last_count: int | None = None) -> Done:
-    fight, _ = _under_way(table.fight, caster.id, last_count)
+    """Gives up the caster's casting. With `last_count`, only one that ends on that Count."""
+    fight, _ = _casting_under_way(table.fight, caster.id, last_count)
     text, log_events = _stop_casting(table, fight, caster, Stop.CANCELLED)
     return Done(Card("", text), log_events)

@@ -27,6 +27,7 @@ from bot.rules.text.wording import quote
 
 
 def _players_avatar(character: Character) -> Avatar:
+    """Returns the sheet of a player's Lejendary character, and refuses any other."""
     avatar = avatar_of(character)
     if character.npc:
         raise Refusal(f"{character.name} is an NPC, and has no Merits. Edit its sheet instead.")
@@ -71,7 +72,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     characters, away = present_and_absent(find_several(table, who, game=GAME, party_anywhere=True))
     if amount > 0:
         require_living(characters)
-    tied_to = _ability(ability, characters) if ability else None
+    tied_to = _ability_named(ability, characters) if ability else None
 
     awards, log_events = [], []
     for before in characters:
@@ -112,6 +113,7 @@ def advances(table: Table, offer: str) -> Card:
 
 
 def _advances_card(shown: Sequence[Character]) -> Card:
+    """Lists what each of the first five Avatars can afford to buy with its Merits."""
     return advances_card(
         [(c, rules.affordable(_players_avatar(c), c.merits)) for c in all_seen(shown[:5])]
     )
@@ -144,7 +146,7 @@ def abilities_of(characters: Sequence[Character]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _ability(typed: str, characters: Sequence[Character]) -> str:
+def _ability_named(typed: str, characters: Sequence[Character]) -> str:
     """Returns an award's Ability, which may be new. Asks about a likely typo, unless quoted."""
     if typed.startswith('"'):
         return rules.ability_name(typed.strip('"'))
@@ -222,11 +224,13 @@ def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str 
 
 @action("merits.ledger", READING)
 def ledger(table: Table, who: str | None) -> Card:
+    """Shows the first page of the Merits that `who` has earned and spent."""
     return turn_page(table, looked_up(table, who, GAME).id, page=1)
 
 
 @action("merits.turn_page", READING)
 def turn_page(table: Table, character: str, page: int) -> Card:
+    """Shows a page of the Merits that the character has earned and spent."""
     shown = table.character(character)
     _players_avatar(shown)  # refuses an NPC
     lines = table.store.ledger.all(character=shown.id)
