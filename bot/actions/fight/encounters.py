@@ -48,8 +48,9 @@ class Entrant(NamedTuple):
         """`count` is a number of copies, dice such as `1d4`, or None for the character itself."""
         if not isinstance(count, str):
             return cls(original, count)
-        middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many
-        most_copies = read_damage(count).maximum  # stands in until the dice are rolled
+        # Called only for its refusal of dice that can give too few or too many.
+        middle_of(count, 1, MAX_COMBATANTS)
+        most_copies = read_damage(count).maximum  # `read_damage` reads any dice
         return cls(original, number=most_copies, dice=count)
 
     @property
@@ -59,27 +60,36 @@ class Entrant(NamedTuple):
 
     @property
     def is_a_foe_by_default(self) -> bool:
-        """Copies are, and so is any other NPC but a companion."""
+        """Returns whether it opposes the party unless a GM says otherwise.
+
+        Copies do, and so does any other NPC but a companion.
+        """
         return not self.comes_itself or self.character.is_foe
 
     @property
     def dice_for_how_many(self) -> Damage:
-        """Returns what to roll for the number of copies. `Damage` is any dice or number."""
+        """Returns what to roll for the number of copies: its dice, or else its fixed number.
+
+        `Damage` is just the type for dice that can be rolled.
+        """
         return read_damage(with_even_odds(self.dice) if self.dice else str(self.number))
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Entrant]:
-    """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
+    """Reads a list such as `Goblin x3, Dire Wolf`.
+
+    `number` is the `count` option, another way to say how many copies of a single foe.
+    """
     parts = parts_named(table, typed)
-    one_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
+    misused_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
     if number is not None and len(parts) > 1:
-        raise one_count
-    listings = _within_reach(table)
+        raise misused_count
+    listings = _listings_to_search(table)
     named = [_counted_name(table, listings, parts, part, option="foe") for part in parts]
     if number is not None:
-        original, own_count = named[0]
-        if own_count is not None:
-            raise one_count
+        original, count_in_the_name = named[0]
+        if count_in_the_name is not None:
+            raise misused_count
         named = [(original, number)]
     return _grouped(named)
 
@@ -128,7 +138,7 @@ def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Charact
     parts = parts_named(table, typed)
     members: dict[str, Character] = {}
     groups_of_copies = []
-    listings = _within_reach(table)
+    listings = _listings_to_search(table)
     names = {listing.folded for listing in listings}
     for part in parts:
         _, count = _split_count(part, names)
@@ -141,7 +151,7 @@ def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Charact
     return list(members.values()), groups_of_copies
 
 
-def _within_reach(table: Table) -> list[Listing]:
+def _listings_to_search(table: Table) -> list[Listing]:
     """Returns every character but the copies in other channels' fights."""
     return [c for c in table.store.listings() if c.fight_channel in (NOT_A_COPY, table.scene)]
 
@@ -168,7 +178,8 @@ def _counted_name(
 def _names_for_a_new_one(typed: str, count: HowMany) -> list[str]:
     """Returns names to offer for a new NPC, likeliest first: `3 orcs` gives Orc, then Orcs."""
     name = titled(without_article(typed).strip())
-    if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
+    reserved_words = ("", PARTY, FOES, FAILED, NOBODY)
+    if fold(name) in reserved_words or len(name) > MAX_NAME:
         return []
     if count is None:
         return [name, *singulars(name)]
@@ -176,15 +187,17 @@ def _names_for_a_new_one(typed: str, count: HowMany) -> list[str]:
 
 
 def _split_count(part: str, names: Collection[str]) -> tuple[str, HowMany]:
-    """Splits a name from its count: `1d4 goblins`, `Goblin x3` or `three goblins`.
+    """Splits a name from its count, which is dice, a number, or None if there is none.
 
-    The count is dice, a number, or None. `names` are the known names, folded.
+    `1d4 orcs` gives (`orcs`, `1d4`). `orcs x3` and `three orcs` give (`orcs`, 3). `names` are the
+    known characters' names, folded.
     """
     name, dice = with_dice_count(part, names)
     if dice:
         return name, dice.lower()
     name, number = with_count(part, names)
-    starts_a_name = any(known.startswith(fold(part)) for known in names)  # such as Two Toes
+    # If there is a character called Two Toes, `two toes` is that name and not a count of toes.
+    starts_a_name = any(known.startswith(fold(part)) for known in names)
     if number is None and not starts_a_name:
         return with_spoken_count(part)
     return name, number
@@ -247,22 +260,26 @@ def _why_unfit(table: Table, entrant: Entrant) -> str:
 
 
 def new_copies(table: Table, entrant: Entrant) -> list[Character]:
-    """Returns the entrant's numbered copies, not yet saved and with their dice unrolled."""
+    """Returns the entrant's copies, such as Goblin 1 and Goblin 2, skipping names that are taken.
+
+    They are not saved yet, and any dice on their sheets are not rolled.
+    """
     original, caller = entrant.character, table.caller
-    taken = {listing.folded for listing in _within_reach(table)}
+    taken = {listing.folded for listing in _listings_to_search(table)}
     numbered = (f"{original.name} {n}" for n in itertools.count(1))
-    names = (name for name in numbered if fold(name) not in taken)
-    copy = Character(
-        id="",
+    free_names = (name for name in numbered if fold(name) not in taken)
+    prototype = Character(
+        id="",  # each copy gets its own id and name below
         name="",
         sheet=original.fresh_sheet(),
         portrait=original.portrait,
         seat=caller.room,
-        appeared=True,
+        appeared=True,  # the players have met it
         asks_to_evade=original.asks_to_evade,
         fight_channel=caller.channel,
         copy_of=original.name,
     )
     return [
-        copy.but(id=table.new_id(), name=name) for name in itertools.islice(names, entrant.number)
+        prototype.but(id=table.new_id(), name=name)
+        for name in itertools.islice(free_names, entrant.number)
     ]

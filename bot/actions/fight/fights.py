@@ -115,7 +115,11 @@ def _party_against(
 
 
 def _game_against(table: Table, foes_game: str | None) -> str | None:
-    """Returns the foes' game if it suits the party, or else the party's one game, or else None."""
+    """Guesses the game for a fight, or returns None if it is unclear.
+
+    It is the foes' game, if any of the party play that or there is no party. Failing that, it is
+    the party's game, if they all play the same one.
+    """
     games = {listing.game for listing in party_listings(table, None)}
     if foes_game and (not games or foes_game in games):
         return foes_game
@@ -129,6 +133,7 @@ def _usual_friends(table: Table, chosen_game: str | None, foes_game: str | None)
     # Loading one past the limit is enough for the fight to refuse a party that is too large.
     members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])
     members += companions(table, members)
+    # The card names those in `left_out`.
     table.left_out += [member for member in members if fights_elsewhere(table, member)]
     return _Friends(game, [member for member in members if member not in table.left_out])
 
@@ -148,7 +153,10 @@ def begin(
     surprised: Team | None = None,
     allies: Sequence[Entrant] = (),
 ) -> Done:
-    """Saves a new fight with everyone in it. `allies` are copies that fight for the party."""
+    """Saves a new fight with everyone in it. `allies` are copies that fight for the party.
+
+    `surprised` is the team, if any, that loses its first turn.
+    """
     _require_no_fight(table)
     living = [with_sheet_dice_rolled(table, member) for member in party if not member.sheet.dead]
     combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative
@@ -165,8 +173,10 @@ def begin(
 
     if surprised:
         fight = fight_under_way(table)
-        foes_are_surprised = surprised == "foes"
-        caught = [c.id for c in fight.combatants if c.foe == foes_are_surprised]
+        if surprised == "foes":
+            caught = [c.id for c in fight.combatants if c.foe]
+        else:
+            caught = [c.id for c in fight.combatants if not c.foe]
         table.store.fights.put(fight.surprising(caught))
     return Done(card=None, log_events=[logged.FightStarted(), *joined_events(table, newcomers)])
 
@@ -174,15 +184,16 @@ def begin(
 @action("fights.show")
 def show(table: Table) -> Done:
     fight_under_way(table)  # refuses if there is none
-    return Done(card=None)  # so the tracker answers
+    return Done(card=None)  # an action with no card is answered by the tracker
 
 
 def _leave(
     table: Table, fight: Fight, leaving: Sequence[str], *, fight_ends: bool
 ) -> tuple[SavedStep, list[Button]]:
-    """Takes out the ids in `leaving`. Returns the step and any Loot button.
+    """Takes the ids in `leaving` out of the fight. Returns the step and any Loot button.
 
-    `fight_ends` means that the fight itself is ending. A copy is deleted, unless a GM has named it.
+    Copies are deleted, except any that a GM has renamed, which stay as NPCs. `fight_ends` is
+    whether the whole fight is ending.
     """
     outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, fight_ends=fight_ends)
@@ -191,7 +202,7 @@ def _leave(
         _keep_as_an_npc(table, character) if character.is_a_named_copy else character
         for character in table.store.characters.with_ids(leaving)
     ]
-    buttons = loot.offer_loot(table, fight, characters)
+    buttons = loot.offer_loot(table, fight, characters)  # while the copies still exist
     for character in characters:
         if character.is_a_copy:
             table.store.characters.remove(character)
@@ -262,7 +273,7 @@ def _drop_dice_with_no_target(table: Table, fight: Fight) -> None:
     """Deletes the Powers' dice that wait for a new target, so they reach no other fight."""
     for offer, dice in unanswered(table, fight).dice.items():
         if dice.needs_a_target:
-            table.claim(offer, PowerDice)
+            table.claim(offer, PowerDice)  # claiming an offer removes it
 
 
 def _lingering_effects_button(table: Table, fight: Fight) -> list[Button]:

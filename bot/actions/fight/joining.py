@@ -46,8 +46,8 @@ def add(
         _ask_if_a_group_is_meant(table, foe, entrants[0].character, ally)
     ask_before_moving(table, [each.character for each in entrants if not each.character.npc])
 
-    arrivals: list[list[Character]] = []
-    turncoats: list[Character] = []
+    arrivals: list[list[Character]] = []  # a list for each entrant, such as its three goblins
+    turncoats: list[Character] = []  # already fighting, but to change sides
     for entrant in ask_about_unfit_npcs(table, entrants, bring_as):
         original = entrant.character
         if ally is not None and entrant.comes_itself and _would_change_sides(fight, original, ally):
@@ -76,7 +76,7 @@ def _would_change_sides(fight: Fight, character: Character, to_be_an_ally: bool)
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
     """Asks whether `typed`, such as `Goblin`, means the NPC `named` or its copies in the fight.
 
-    `ally` is whether they are to go to the party's side. Copies already on that side do not count.
+    It asks only if some of those would change sides: to the party's if `ally`, or else the foes'.
     """
     fight = fight_under_way(table)
     movers = [c.id for c in group_of_copies(table, typed) if _would_change_sides(fight, c, ally)]
@@ -98,6 +98,7 @@ def join(table: Table, who: str | None) -> Done:
 
 
 def joined_events(table: Table, newcomers: Sequence[Character]) -> list[logged.Joined]:
+    """Returns a log event for each newcomer. An `ally` is an NPC who fights for the party."""
     allies = {c.id for c in fight_under_way(table).combatants if not c.foe}
     return [
         logged.Joined(who=c.id, copy_of=c.copy_of, ally=c.npc and c.id in allies) for c in newcomers
@@ -126,16 +127,21 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
     else:
         newcomers = [original]
 
+    # A sheet may give some of its numbers as dice, which are rolled on joining.
     newcomers = [with_sheet_dice_rolled(table, newcomer) for newcomer in newcomers]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
-    able_to_act = battle_of(table, fight).able  # so that whoever has the turn keeps it
+    # From who is able to act, `joined_by` works out whose turn it is, and lets them keep it.
+    able_to_act = battle_of(table, fight).able
     table.store.fights.put(fight.joined_by(joining, able_to_act))
     return newcomers
 
 
 def _saved_copies(table: Table, entrant: Entrant) -> list[Character]:
-    """Saves the group's copies. For `Goblin x1d4`, it makes four and saves as many as it rolls."""
+    """Saves the entrant's copies, and returns them.
+
+    For `Goblin x1d4`, it prepares four, the most possible, and saves as many as the die shows.
+    """
     original, characters = entrant.character, table.store.characters
     possible_copies = new_copies(table, entrant)
     how_many = entrant.dice_for_how_many.roll(table.roll).total
@@ -155,7 +161,7 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
 
 
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:
-    """Turns foes into allies, or back. Movers who shared an initiative roll still do."""
+    """Turns foes into allies, or back. Movers who shared an initiative roll share a new `side`."""
     fight = fight_under_way(table)
     mover_ids = {mover.id for mover in movers}
     by_side: dict[str, list[str]] = {}

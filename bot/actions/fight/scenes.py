@@ -18,6 +18,7 @@ from bot.rules.text.wording import listed
 
 
 def ask_before_moving(table: Table, joining: Iterable[Character]) -> None:
+    """Asks the caller to confirm, if any who are `joining` this fight must leave another."""
     names = [character.name for character in joining if fights_elsewhere(table, character)]
     if names:
         are = "is" if len(names) == 1 else "are"
@@ -38,15 +39,18 @@ def fight_to_act_in(table: Table, *actors: Character) -> Fight | None:
 
 def leave_other_fights(table: Table, done: Done) -> Done:
     """Takes an action's newcomers out of the fights that they were in, and says so there."""
-    leaving: dict[int, list[str]] = {}
+    leaving_by_channel: dict[int, list[str]] = {}
     for who, fight in _in_two_fights(table):
-        leaving.setdefault(fight.channel, []).append(who)
-    log_events, elsewhere = list(done.log_events), list(done.elsewhere)
-    for channel, ids in leaving.items():
+        leaving_by_channel.setdefault(fight.channel, []).append(who)
+
+    log_events = list(done.log_events)
+    elsewhere = list(done.elsewhere)  # (channel, card) for each card to post in another channel
+    for channel, ids in leaving_by_channel.items():
         battle = battle_of(table, table.store.fights.get(channel))
         outcome = save_step(table, clock.leave(battle, ids, table.roll, fight_ends=False))
         assert outcome.fight
         events = [*(logged.Left(who=who) for who in ids), *outcome.log_events]
+        # They belong in the log of that fight's own room.
         log_events += [event.but(room=outcome.fight.room) for event in events]
         sentence = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
         news = outcome.news[:5]
