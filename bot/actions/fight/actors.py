@@ -26,8 +26,9 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
         return _able_to_act(fight, named) if len(named) > 1 else named
 
     waiting = waiting_on_caller(table, fight) if fight else []
+    # A player whose usual character has yet to join the fight means that one, whoever is up.
     if fight and waiting and not plays_a_latecomer(table, fight):
-        return [_first_of(table, waiting)]
+        return [_pick_actor(table, waiting)]
     return [acting_character(table, None, game)]
 
 
@@ -52,10 +53,11 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     return False
 
 
-def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
-    """Picks which of the waiting combatants acts.
+def _pick_actor(table: Table, waiting: Sequence[Combatant]) -> Character:
+    """Picks who acts, from the caller's combatants whose turn it is.
 
-    That is the first if all share a side, or else the player's active one. Failing that, it asks.
+    If they share an initiative roll, as three goblins do, it is the first. Otherwise it is the
+    character that the player usually plays. Failing that, it asks.
     """
     characters = [table.character(combatant.id) for combatant in waiting]
     if len({combatant.side for combatant in waiting}) == 1:

@@ -34,10 +34,12 @@ from bot.rules.text.wording import listed
 
 MAX_SAY = 300
 MAX_ATTACKS = 120  # in one command
-_BACK, _WITHOUT = "", ","  # answers about a lost weapon, which no weapon's name can be
+# Answers about a lost weapon. No weapon can have either as its name.
+_RECOVERED, _GO_WITHOUT = "", ","
 
 
 def targets_named(table: Table, typed: str | None, game: str | None = None) -> list[Character]:
+    """Returns the targets named in `typed`, leaving out any who take no part."""
     if typed is None or fold(typed) == NOBODY:
         return []
     return without_the_absent(table, find_several(table, typed, "target", game))
@@ -76,17 +78,17 @@ def strike(
     """Makes the attacks. `weapon` is None for the usual weapons; `say` is words for the card.
 
     `instead` answers the question about a weapon lost outside a fight: another weapon's name,
-    `_BACK` if it has been recovered, or `_WITHOUT` to go on without it.
+    `_RECOVERED` or `_GO_WITHOUT`. It is None until that is asked.
     """
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
 
-    chose_another_weapon = instead not in (None, _BACK, _WITHOUT)
-    if chose_another_weapon:
+    chose_another_weapon = instead not in (None, _RECOVERED, _GO_WITHOUT)
+    if chose_another_weapon:  # start over as if that one had been typed
         weapon, instead = instead, None
     modifier = read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
-    targets = _other_than(attackers, targets)
+    targets = _without_the_attackers(attackers, targets)
     _require_attacks_fit_targets(weapons, targets)
     recoveries: list[LogEvent] = []
     for attacker in attackers:
@@ -106,13 +108,13 @@ def strike(
         "who": id_list(attackers),
         "instead": instead,
     }
-    again = SameDice(action=attack.name, options=rerun_options)
-    return Done(
-        card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=again
-    )
+    redo = SameDice(action=attack.name, options=rerun_options)
+    return Done(card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=redo)
 
 
-def _other_than(attackers: Sequence[Character], targets: Sequence[Character]) -> list[Character]:
+def _without_the_attackers(
+    attackers: Sequence[Character], targets: Sequence[Character]
+) -> list[Character]:
     """Returns the targets who are not attacking too, and refuses if that leaves none of them."""
     attacking = {attacker.id for attacker in attackers}
     others = [target for target in targets if target.id not in attacking]
@@ -170,13 +172,13 @@ def _ask_about_lost_weapons(
     if not lost:
         return []
     if instead is None:
-        answers = {IT_IS_BACK: _BACK}  # {button's label: value for `instead`}
+        answers = {IT_IS_BACK: _RECOVERED}  # {button's label: value for `instead`}
         if any(name not in lost for name in wanted):
-            answers["Go on without it"] = _WITHOUT
+            answers["Go on without it"] = _GO_WITHOUT
         for weapon in attacks.usable_weapons(attacker.sheet, combatant=None):
             answers[weapon.name] = weapon.name
         raise Ask(f"{attacker.name}'s {listed(lost)} is lost.", "instead", answers)
-    return _give_back_fumbled(table, attacker, lost).log_events if instead == _BACK else []
+    return _give_back_fumbled(table, attacker, lost).log_events if instead == _RECOVERED else []
 
 
 def _give_back_fumbled(table: Table, bearer: Character, weapons: Sequence[str]) -> SavedStep:
@@ -234,13 +236,13 @@ def _unusable_weapon_refusal(table: Table, fight: Fight | None, unarmed: Unarmed
     combatant = fight.get(attacker.id) if fight else None
     if unarmed.lost:
         until = f" until round {unarmed.until}" if unarmed.until else ""
-        gone = f"{attacker.name}'s {unarmed.weapon} is lost{until}."
+        problem = f"{attacker.name}'s {unarmed.weapon} is lost{until}."
     else:
-        unloaded = sheet.item(unarmed.weapon)
-        ammunition = unloaded.uses if unloaded else None
-        few = "too few" if sheet.inventory.count_of(ammunition or "") else "no"
-        gone = f"{attacker.name} has {few} {ammunition} left."
+        weapon = sheet.item(unarmed.weapon)
+        ammunition = weapon.uses if weapon else None
+        too_few_or_no = "too few" if sheet.inventory.count_of(ammunition or "") else "no"
+        problem = f"{attacker.name} has {too_few_or_no} {ammunition} left."
     usable = [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]
     if usable:
-        return Ask(f"{gone} Use another weapon?", "weapon", usable)
-    return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
+        return Ask(f"{problem} Use another weapon?", "weapon", usable)
+    return Refusal(f"{problem} Meanwhile, give other dice (`with:1d2`) or pass.")

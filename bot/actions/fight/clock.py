@@ -33,9 +33,9 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     """
     store = table.store
     advanced: set[int] = set()
-    # Moving one fight on can harm someone in another, so the list is made afresh each time.
-    while waiting := _touched(store) - advanced:
-        channel = min(waiting)
+    # Moving one fight on can harm someone in another, so the set is made afresh each time.
+    while channels_left := _channels_of_touched_fights(store) - advanced:
+        channel = min(channels_left)
         advanced.add(channel)
         fight = store.fights.get(channel)
         if fight:
@@ -49,7 +49,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
 
 
-def _touched(store: Store) -> set[int]:
+def _channels_of_touched_fights(store: Store) -> set[int]:
     """Returns the channels of the fights that the action has changed, or changed anyone in."""
     changed_characters = store.characters.written_keys()
     return {*store.fights.written(), *store.fights.involving(changed_characters)}
@@ -72,7 +72,7 @@ def _redraw(table: Table, fight: Fight) -> FightUpdate:
 def _save_and_show(table: Table, battle: Battle, events: Sequence[Event]) -> FightUpdate:
     """Saves a step of a fight's clock, and returns its tracker, news and log events."""
     assert battle.fight
-    # Saving what the fight waits for lets the next action tell whether that has changed.
+    # `announced` records what the fight waits for, so that each turn is pinged only once.
     fight = battle.fight.but(announced=_waits_for(table, battle, battle.fight))
     battle = battle.after(fight=fight, sheets=battle.sheets)
     outcome = save_step(table, (battle, events))
@@ -88,13 +88,16 @@ def _save_and_show(table: Table, battle: Battle, events: Sequence[Event]) -> Fig
 
 
 def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
-    """Returns a key for what the fight waits for. When the key changes, someone is pinged."""
+    """Returns a key for what the fight waits for, such as a turn's id.
+
+    It is saved with the fight. When it differs from the last one saved, someone is pinged.
+    """
     if battle.foes_are_down:
         return FOES_DOWN
     if not battle.up and battle.able:  # it is nobody's turn, though some can still fight
         return ROUND_OVER
-    # With `any_order`, a whole round is one turn. Adding `npcs` changes the key once the players
-    # have all acted, so that the GM is pinged.
+    # With `any_order`, the turn's id is the same all round. So that the GM is pinged once the
+    # players have all acted, the key then gains a suffix.
     only_npcs_are_left = fight.any_order and all(table.character(c.id).npc for c in battle.up)
     turn = fight.turn(battle.up)
     return f"{turn} npcs" if only_npcs_are_left else turn
@@ -105,8 +108,7 @@ def _users_to_ping(table: Table, battle: Battle, fight: Fight) -> list[int]:
 
     An NPC's turn pings the GM, unless that GM is the caller.
     """
-    waits_for = fight.announced
-    if waits_for in (FOES_DOWN, ROUND_OVER):
+    if fight.announced in (FOES_DOWN, ROUND_OVER):  # it is nobody's turn, so the GM must act
         return table.gm_to_ping(fight)
     up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]
     users = [character.owner for character in up if character.owner]

@@ -15,7 +15,7 @@ from bot.rules.battle.events import Consent, Event, HitWaits, WaitingHit
 
 
 def needs_apply(table: Table, target: Character) -> bool:
-    """Returns whether a player is acting on another player's character."""
+    """Returns whether harm waits for Apply: it is a player's, to another player's character."""
     return table.player is not None and target.owner not in (None, table.player)
 
 
@@ -36,11 +36,11 @@ def with_waiting_hits(
     If there is only one such target, its buttons go on `card` itself. `paid_with` is what the hits
     cost: `AEPs`, or a thing's name. `channel` is where the buttons go, if not here.
     """
-    waiting = []
+    questions = []
     for (who, consent), hits in _hits_that_wait(events).items():
         target = table.character(who)
-        kind = PendingHits if consent is Consent.EVADE else PendingHarm
-        terms = kind(
+        terms_class = PendingHits if consent is Consent.EVADE else PendingHarm
+        terms = terms_class(
             target=who,
             hits=tuple(hits),
             even_if_down=target.sheet.down,  # the attacker has chosen to strike the fallen
@@ -49,8 +49,8 @@ def with_waiting_hits(
             dice=tuple(table.roll.earlier),
         )
         question = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
-        waiting.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))
-    return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
+        questions.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))
+    return [card.joined_with(questions[0])] if len(questions) == 1 else [card, *questions]
 
 
 def _hits_that_wait(events: Iterable[Event]) -> dict[tuple[str, Consent], list[WaitingHit]]:
@@ -64,11 +64,13 @@ def _hits_that_wait(events: Iterable[Event]) -> dict[tuple[str, Consent], list[W
 
 @action("health.apply_harm")
 def apply_harm(table: Table, offer: str) -> Done:
+    """Handles **Apply**, which accepts harm that waited for the target's consent."""
     return _land(table, offer, "Applied", evading=False)
 
 
 @action("attacks.answer_hits")
 def answer_hits(table: Table, offer: str, choice: str) -> Done:
+    """Handles the buttons under hits that wait: the target tries to evade, or takes them."""
     pending = table.terms_of(offer, WaitingHits)
     name = table.character(pending.target).name
     if choice == "evade":
@@ -89,10 +91,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     for waiting in pending.hits:
         hit = waiting.hit.but(evadable=evading)
         hits.append((target.id, waiting.but(hit=hit)))
-    # Hits on a target who is down land only if the target was already down when attacked.
-    still_down = pending.even_if_down and target.sheet.down
+    # A target who fell while the hits waited is spared. One who was down when attacked is not.
+    down_all_along = pending.even_if_down and target.sheet.down
     battle = battle_of(table, fight=None, others=[target])
-    outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=still_down))
+    outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=down_all_along))
     _keep_the_dice_for_an_undo(table, stored)
     return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)
 

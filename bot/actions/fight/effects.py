@@ -56,7 +56,7 @@ def effect(
     bearers = find_several(table, who)
     within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
     if lasts == 0:
-        return _end(table, bearers, name)
+        return _end_effect(table, bearers, name)
     bearers = without_the_absent(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         return _put_on_by_name(table, bearers, name, lasts)
@@ -81,13 +81,16 @@ def _put_on_by_name(
 ) -> Done:
     """Puts on an effect given only by name, which does what it did when that name was last used.
 
-    With `lasts`, a bearer who has the effect already keeps theirs, and only its length changes.
+    `lasts` is a new length in ticks. With it, a bearer who has the effect already keeps theirs,
+    and only its length changes.
     """
-    last = table.store.effects.get(fold(name))
-    remembered = last.effect if last else Effect(name=name)
+    known = table.store.effects.get(fold(name))
+    remembered = known.effect if known else Effect(name=name)
     effect = remembered.but(left=lasts) if lasts else remembered
     done = _put_on(table, effect, bearers, only_extend=bool(lasts))
-    has_numbers = effect != Effect(name=remembered.name, left=lasts)
+
+    name_and_length_only = Effect(name=remembered.name, left=lasts)
+    has_numbers = effect != name_and_length_only
     all_keep_theirs = lasts and all(effect_named(b.sheet.effects, name) for b in bearers)
     if has_numbers and not all_keep_theirs:
         done = _with_note(done, "It has the same numbers as last time.")
@@ -117,14 +120,16 @@ def _score_named(typed: str, bearers: Sequence[Character]) -> str:
 
 
 def _put_on(
-    table: Table, given: Effect, bearers: Sequence[Character], *, only_extend: bool = False
+    table: Table, new_effect: Effect, bearers: Sequence[Character], *, only_extend: bool = False
 ) -> Done:
     """Puts the effect on the bearers, and remembers it under its name.
 
     With `only_extend`, one who has an effect of that name keeps it, and just gets the new length.
     """
-    _remember(table, given)
-    bearers_by_effect = _grouped_by_effect(bearers, given) if only_extend else {given: bearers}
+    _remember(table, new_effect)
+    bearers_by_effect = (
+        _grouped_by_effect(bearers, new_effect) if only_extend else {new_effect: bearers}
+    )
     rows: list[str] = []
     log_events: list[LogEvent] = []
     for effect, group in bearers_by_effect.items():
@@ -135,7 +140,7 @@ def _put_on(
         log_events += outcome.log_events
 
     card = Card("", as_many_as_fit(rows)).with_buttons(*_run_out_button(table, bearers_by_effect))
-    is_timed = given.left is not None
+    is_timed = new_effect.left is not None
     if is_timed and not any(table.store.fights.containing(c.id) for c in bearers):
         card = card.with_lines(italic_note("No time passes outside a fight."))
     return Done(card, log_events)
@@ -155,7 +160,10 @@ def _run_out_button(
 def _also_for_new_copies(
     table: Table, done: Done, effect: Effect, bearers: Sequence[Character]
 ) -> Done:
-    """Writes a lasting effect into its bearers' templates, and says so on the card of `done`."""
+    """Gives the effect to future copies of the bearers too, and says so on the card of `done`.
+
+    A template ignores an effect that is timed or skips turns, so then nothing is said.
+    """
     if _write_into_templates(table, bearers, lambda template: template.with_effect(effect)):
         return _with_note(done, "New copies will start with it too.")
     return done
@@ -184,9 +192,9 @@ def _grouped_by_effect(
 def _write_into_templates(
     table: Table, bearers: Sequence[Character], change: Callable[[Template], Template]
 ) -> bool:
-    """Changes the bearers' templates, and returns whether any changed.
+    """Applies `change` to the bearers' templates, and returns whether any changed.
 
-    An effect on a companion, or on an NPC in a fight, counts as play, which changes no template.
+    It skips companions and NPCs in a fight: what befalls them in play must not reach new copies.
     """
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
@@ -202,16 +210,16 @@ def _write_into_templates(
 def _remember(table: Table, new_effect: Effect) -> None:
     """Saves an effect for reuse by name. Past the limit, the oldest is forgotten."""
     effects = table.store.effects
-    last = effects.get(fold(new_effect.name))
-    # Skip an identical write, which would block undoing an earlier use of the effect.
-    if last and last.effect == new_effect:
+    known = effects.get(fold(new_effect.name))
+    # Even an identical write would keep a GM from undoing the action that last wrote this row.
+    if known and known.effect == new_effect:
         return
     effects.put(KnownEffect(effect=new_effect, used=table.timestamp))
-    if last is None and effects.count() > MAX_KNOWN_EFFECTS:
+    if known is None and effects.count() > MAX_KNOWN_EFFECTS:
         effects.remove(min(effects.all(), key=lambda known: known.used))
 
 
-def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
+def _end_effect(table: Table, bearers: Sequence[Character], name: str) -> Done:
     """Ends the effect called `name` on the bearers, and takes it out of their templates."""
     # An effect that has ended on an NPC can still be on the `fresh_sheet` for its new copies.
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}

@@ -33,10 +33,10 @@ def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list
         standing=tuple(npc.id for npc in npcs if not npc.sheet.down),
         takers=tuple(c.id for c in friends if c.owner and not c.away),
     )
-    return _buttons(table, loot)
+    return _loot_button(table, loot)
 
 
-def _buttons(table: Table, loot: Loot) -> list[Button]:
+def _loot_button(table: Table, loot: Loot) -> list[Button]:
     """Offers the loot, unless there is nothing to it but claws and the like."""
     worth_it = _ticked(loot, _finds(table, loot)) or _is_unsearched(table, loot)
     return table.offer_buttons(loot) if worth_it else []
@@ -46,14 +46,14 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player is not looted."""
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
-        was_given_in_play = thing.base_name in loot.handed
+        was_given_in_play = thing.base_name in loot.handed  # if not, it was the copy's `own`
         finds.append(LootItem(thing, holder=None, own=not was_given_in_play))
     still_down = [c for c in table.store.characters.with_ids(loot.fallen) if c.sheet.down]
     standing_but_searched = table.store.characters.with_ids(loot.searched)
     for character in (*still_down, *standing_but_searched):
         if character.npc:
             finds += things_on(character)
-    return sorted(finds, key=lambda find: find.is_body_part)
+    return sorted(finds, key=lambda find: find.is_body_part)  # claws and the like come last
 
 
 def _with_the_rest_searched(loot: Loot) -> Loot:
@@ -77,7 +77,10 @@ def _is_unsearched(table: Table, loot: Loot) -> bool:
 
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
-    """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
+    """Returns the items ticked in the select. At first, that is all but claws and the like.
+
+    Any that do not fit in the select wait for the next hand-out.
+    """
     shown = finds[:MAX_CHOICES]
     if loot.unticked is None:  # the GM has not chosen yet
         return [find for find in shown if not find.is_body_part]
@@ -124,7 +127,10 @@ def search(table: Table, offer: str) -> Card:
 
 @action("loot.take")
 def take(table: Table, offer: str, taker: str) -> Done:
-    """Gives the ticked items to `taker`, or shares them if it is empty, and offers the rest."""
+    """Hands out the ticked items, and offers what is left.
+
+    `taker` is the id of the one who gets them all, or is empty to share them among the party.
+    """
     table.require_gm("hand out the loot")
     loot = table.claim(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
@@ -142,11 +148,12 @@ def take(table: Table, offer: str, taker: str) -> Done:
             changed = changed.with_inventory(changed.inventory.without_the_used_up())
         save_holder(table, changed)
 
+    # What copies dropped has no holder but the offer, so it is taken out of the offer's own list.
     on_the_ground = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)
     remaining_loot = loot.but(things=on_the_ground.without_the_used_up().things, unticked=None)
     gains = [event for event in events if event.change > 0]
     card = looted_card(gains, holders_seen(holders_after, seen))
-    return Done(card.with_buttons(*_buttons(table, remaining_loot)), gains)
+    return Done(card.with_buttons(*_loot_button(table, remaining_loot)), gains)
 
 
 def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
@@ -155,7 +162,9 @@ def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
     for find in finds:
         if find.holder:
             losses.setdefault(find.holder.id, []).append(find.thing)
-    # Armor comes as a spare, so that it does not add to what is worn.
-    things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
+    things = []
+    for find in finds:
+        is_armor = find.thing.armor is not None
+        things.append(find.as_found.but(spare=is_armor))  # a spare is carried, and not worn
     stacks = pooled(things)  # so that three goblins' gold is shared as one sum
     return Move(losses=losses, gains=shared_out(stacks, takers, losses))

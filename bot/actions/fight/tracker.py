@@ -31,7 +31,10 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 
 
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
-    """Returns the buttons of the Power's dice that have waited longest and can still land."""
+    """Returns the buttons for the oldest Power whose rolled dice still wait to be applied.
+
+    A Power whose targets have all been deleted is passed over.
+    """
     characters = table.store.characters
     for offer_id, dice in waiting.dice.items():  # the oldest come first
         all_targets_are_deleted = dice.targets and not characters.with_ids(dice.targets)
@@ -53,6 +56,7 @@ def fight_view(table: Table, battle: Battle) -> FightView:
 
 
 def full_view(table: Table, fight: Fight) -> FightView:
+    """Returns the fight as a GM sees it, with nothing hidden."""
     battle = battle_of(table, fight)
     assert battle.fight
     shown = {who: table.in_full(c) for who, c in characters_of(table, battle).items()}
@@ -60,6 +64,7 @@ def full_view(table: Table, fight: Fight) -> FightView:
 
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
+    """Returns the fight's tracker card. `battle` saves loading it again, if it is at hand."""
     battle = battle or battle_of(table, fight)
     # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
     sheets_to_act = [battle.sheets[c.id] for c in battle.up if not c.casting]

@@ -28,6 +28,7 @@ def _names(table: Table, ids: list[str]) -> str:
 
 @action("turns.next_turn")
 def next_turn(table: Table) -> Done:
+    """Handles a GM's Next, which ends the current turn and reports what follows from that."""
     table.require_gm("move a fight on")
     fight = joining.fight_under_way(table)
     battle = battle_of(table, fight)
@@ -79,6 +80,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
 
 
 def _ask_to_skip_coming_turn(table: Table, fight: Fight) -> NoReturn:
+    """Answers a Pass out of turn: asks whether to skip the caller's next turn, or refuses."""
     if table.is_gm:
         raise Refusal("It is not your characters' turn. Press Next to end the current one.")
     [character] = who_acts(table, who=None, game=fight.game)
@@ -137,7 +139,8 @@ def next_pressed(table: Table, turn: str) -> Answer:
 
 @action("turns.join_pressed")
 def join_pressed(table: Table, fight: str) -> Answer:
-    fight_of_the_button(table, fight)
+    """Handles **Join** on the tracker of the fight whose id is `fight`."""
+    fight_of_the_button(table, fight)  # refuses if that fight is over
     return joining.join(table, who=None)
 
 
