@@ -31,6 +31,7 @@ def require_the_same_export(table: Table, part: Part | None) -> None:
 
 def still_to_come(table: Table, part: Part) -> str:
     """Returns a sentence on which parts of an export are missing, now that `part` is imported."""
+    # All the parts of one export share a `moment`.
     of_this_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
     oldest_first = reversed(list(of_this_export))
     parts_so_far: list[Part] = []

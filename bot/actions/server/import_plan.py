@@ -36,7 +36,7 @@ class Plan(NamedTuple):
         return [*self.left_out, *self.warnings]
 
     @property
-    def new(self) -> int:
+    def new_count(self) -> int:
         return sum(old is None for _, old in self.pairs)
 
 
@@ -87,19 +87,20 @@ def _pairs(
     ledger that was exported in several files.
     """
     whole_server = incoming.campaign is not None
-    taken = {listing.folded for listing in table.store.listings()}
+    names_in_use = {listing.folded for listing in table.store.listings()}
     names_of_the_replaced = {old.folded for old in counterparts.values()}
     pairs = []
     left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
         old = counterparts.get(new.name)
-        if old and only_missing and not _holds_the_next_ledger_lines(table, new, old):
+        if old and only_missing and not _continues_the_stored_ledger(table, new, old):
             continue
         new = _with_npc_settled(table, new, old)
         if old is None and fold(new.name) in names_of_the_replaced:
-            new = _marked_as_imported(new)  # another in the file has since been given this name
-        is_anothers = old is not None and not table.controls(old)
-        if is_anothers or (old is None and fold(new.name) in taken):
+            # The character who has this name here was matched to another in the file.
+            new = _marked_as_imported(new)
+        belongs_to_another = old is not None and not table.controls(old)
+        if belongs_to_another or (old is None and fold(new.name) in names_in_use):
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
         if old and (why := _why_it_cannot_replace(new, old, whole_server=whole_server)):
             left_out.setdefault(why, []).append(old.name)
@@ -130,12 +131,14 @@ class _Matcher:
 
     def __init__(self, table: Table, here: Sequence[Listing]) -> None:
         self._table = table
-        self._former = {
+        self._former_names_by_id = {
             who: set(map(fold, names)) for who, names in table.store.former_names().items()
         }
         self._by_id = {c.id: c for c in here}
         self._by_name = {c.folded: c for c in here}
-        self._by_former_name = {name: c for c in here for name in self._former.get(c.id, ())}
+        self._by_former_name = {
+            name: c for c in here for name in self._former_names_by_id.get(c.id, ())
+        }
 
     def same_id(self, new: PackedCharacter) -> Listing | None:
         """Finds the character here with the id of `new`, if they have ever shared a name.
@@ -145,7 +148,7 @@ class _Matcher:
         old = self._by_id.get(new.id or "")
         if old is None:
             return None
-        former_names_here = self._former.get(old.id, ())
+        former_names_here = self._former_names_by_id.get(old.id, ())
         has_same_name = fold(new.name) == old.folded
         was_renamed_here = fold(new.name) in former_names_here
         was_renamed_in_file = old.folded in map(fold, new.former_names)
@@ -162,8 +165,8 @@ class _Matcher:
         old = self._by_former_name.get(fold(new.name))
         if old is None or not new.is_exported:
             return None
-        alike = old.game == new.game and old.npc == new.npc
-        return old if alike and self._table.controls(old) else None
+        is_same_game_and_type = old.game == new.game and old.npc == new.npc
+        return old if is_same_game_and_type and self._table.controls(old) else None
 
 
 def _counterparts(
@@ -185,8 +188,11 @@ def _counterparts(
     return counterparts
 
 
-def _holds_the_next_ledger_lines(table: Table, new: PackedCharacter, old: Listing) -> bool:
-    """Returns whether `new` holds the next part of a ledger whose earlier parts are imported."""
+def _continues_the_stored_ledger(table: Table, new: PackedCharacter, old: Listing) -> bool:
+    """Returns whether the file's ledger lines begin just where the stored ones end.
+
+    A long ledger is exported in several files. `earlier_lines` counts those of the earlier files.
+    """
     return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
 
 
@@ -232,8 +238,7 @@ def _only_missing(
 ) -> FileContents:
     """Returns the file without the macros, effects and stashes that the server has.
 
-    Importing the result leaves the settings, and each channel's game, as they are. `already_here`
-    holds the server's characters that are also in the file.
+    `already_here` holds the server's characters that are also in the file.
     """
     store, campaign = table.store, incoming.campaign
     if campaign is None:
@@ -241,6 +246,7 @@ def _only_missing(
     stored_macros = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.stored_under_key_of(e))
     stashes = _missing_stashes(table, campaign, already_here)
+    # With no `tables` and the server's own settings, saving this changes no game and no setting.
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),
         macros={key: row for key, row in incoming.macros.items() if key not in stored_macros},
@@ -250,19 +256,18 @@ def _only_missing(
 def _missing_stashes(
     table: Table, campaign: Campaign, already_here: Collection[Listing]
 ) -> tuple[Stash, ...]:
-    """Returns the file's stashes that are safe to restore.
+    """Returns the file's stashes that the server lacks, unless players may have emptied them.
 
-    Players may have emptied a stash that is gone, and restoring it would double their things. So
-    none is restored where players could have. `already_here` holds the server's characters that are
-    also in the file.
+    Restoring an emptied stash would double the things that were taken from it.
+    `already_here` holds the server's characters that are also in the file.
     """
     # A player's character from the file may have moved to another channel with a stash's things.
     if any(not character.npc for character in already_here):
         return ()
     # Characters made since the export may have emptied the stash where they play.
     seats_with_players = {listing.seat for listing in table.store.listings() if listing.owner}
-    gone = [s for s in stashes_from(table, campaign) if not table.store.stashes.get(s.id)]
-    return tuple(stash for stash in gone if stash.seat not in seats_with_players)
+    missing = [s for s in stashes_from(table, campaign) if not table.store.stashes.get(s.id)]
+    return tuple(stash for stash in missing if stash.seat not in seats_with_players)
 
 
 def settings_from(table: Table, campaign: Campaign) -> Settings:

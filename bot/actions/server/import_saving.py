@@ -18,6 +18,7 @@ from bot.store.store import listing_of
 
 
 def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
+    """Returns each of the plan's characters, with the stored rows of the one that it replaces."""
     store = table.store
     imported = []
     for new, old in plan.pairs:
@@ -31,6 +32,7 @@ def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
 
 
 def importer_of(table: Table, plan: Plan) -> Importer:
+    """Gathers what a worker needs to know of the caller and the server, to build the rows."""
     listings = sorted(table.store.listings(), key=lambda c: c.played)
     # `played` ranks an owner's characters, with the one played last highest. The listings are
     # sorted by it, so each owner's highest overwrites the lower ones in this dict.
@@ -61,7 +63,7 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
 
 def _report(table: Table, plan: Plan, batch: Batch) -> Done:
     """Reports the imported characters, and asks a GM about the sheets that need approval."""
-    request_to_gm = Done(card=None)
+    request_to_gm = Done(card=None)  # stays empty if no sheet needs approval
     if batch.waiting:
         character, sheet = batch.waiting[-1]  # the card gives only one reason
         request_to_gm = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
@@ -83,14 +85,15 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
 
 
 def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> Done:
+    """Saves all of a server's export but its characters, and reports the whole import."""
     store, macros = table.store, plan.incoming.macros
     store.macros.write(macros)
     macro_owners = {row.columns[0] for row in macros.values()}  # the owner is their only column
     for owner in macro_owners:
         store.note_member(owner)
-    for from_file in campaign.effects:
-        if store.effects.stored_under_key_of(from_file) != from_file:
-            store.effects.put(from_file)
+    for effect in campaign.effects:
+        if store.effects.stored_under_key_of(effect) != effect:  # skips a needless write
+            store.effects.put(effect)
     if campaign.server == table.caller.server:
         for table_game in campaign.tables:
             store.table_games.put(table_game)
@@ -108,9 +111,9 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     return Done(card, [event], undoer, restores_old_data=True)
 
 
-def _server_note(table: Table, campaign: Campaign, macros: int) -> str:
+def _server_note(table: Table, campaign: Campaign, macro_count: int) -> str:
     """Returns what the card says came with the characters, and what did not."""
-    note = f"With {counted(macros, 'macro')} and the settings."
+    note = f"With {counted(macro_count, 'macro')} and the settings."
     if campaign.server != table.caller.server:
         note += " The file is from another server, so its channels and GM role were left out."
         if any(stash.gear for stash in campaign.stashes):

@@ -37,11 +37,11 @@ from bot.store import uploads
 from bot.worker import Job
 
 SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can write
-_SMALL = 50_000  # characters of JSON, below which starting a worker costs more than it saves
+_MIN_JSON_FOR_A_WORKER = 50_000  # characters; below this, a worker costs more than it saves
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
 T = TypeVar("T")
-Read: TypeAlias = FileContents | Unreviewed
+ReadResult: TypeAlias = FileContents | Unreviewed
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
 
@@ -55,88 +55,93 @@ class Import:
     upload: Upload
     pending: PendingImport
     agreed: Agreed = "nothing"  # to replace the characters it warned of, or add only missing ones
-    pressed: str | None = None  # the offer of the question that has just been answered
+    answered_offer: str | None = None  # the offer of the question that has just been answered
 
-    def read(self, table: Table) -> InWorker:
+    def read_and_continue(self, table: Table) -> InWorker:
         """Has a worker read the file, and then goes on with the import."""
-        return self.read_for(table, self._ask_or_go_on)
+        return self.read_and_then(table, self._ask_or_go_on)
 
-    def read_for(self, table: Table, then: Callable[[Table, Read], Answer]) -> InWorker:
+    def read_and_then(self, table: Table, then: Callable[[Table, ReadResult], Answer]) -> InWorker:
         """Has a worker read the file, and then hands what it found to `then`."""
         kinds_from_earlier_reviews = {game: known_kinds(table, game) for game in GAMES}
         work = partial(read_file, self.upload, self.pending.choices, kinds_from_earlier_reviews)
-        return InWorker(_job(work), then)
+        return InWorker(_capped_job(work), then)
 
-    def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
+    def _ask_or_go_on(self, table: Table, contents: ReadResult) -> Answer:
         """Asks the next question that the file needs, or saves it if none is left."""
-        if isinstance(read, Unreviewed):
-            return self._review(table, read)
+        if isinstance(contents, Unreviewed):
+            return self._review(table, contents)
 
-        unaccepted_preview = None if self.pending.choices.previewed else read.preview
+        unaccepted_preview = None if self.pending.choices.previewed else contents.preview
         # A press that did not accept the preview changed a choice on it, such as a column's use.
-        has_changed_a_choice = self.pressed is not None
+        has_changed_a_choice = self.answered_offer is not None
         if unaccepted_preview and (has_changed_a_choice or not unaccepted_preview.is_plain):
-            return self._preview(table, read, unaccepted_preview)
-        plan = self._plan(table, read)
+            return self._preview(table, contents, unaccepted_preview)
+        plan = self._plan(table, contents)
         if unaccepted_preview and plan.left_out:
-            return self._preview(table, read, unaccepted_preview)
+            return self._preview(table, contents, unaccepted_preview)
 
         # The last card listed what would be replaced, but play may have added to that since.
         warned_of = self.pending.replaces if self.agreed == "replace" else ()
         if set(plan.replaces).difference(warned_of):
             return self._ask_to_replace(table, plan)
-        return self._build_and_save(table, read, plan)
+        return self._build_and_save(table, contents, plan)
 
-    def _review(self, table: Table, read: Unreviewed) -> Card:
+    def _review(self, table: Table, block: Unreviewed) -> Card:
         """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""
         # Save accepts what the review proposes, so each proposal is stored as the user's answer.
-        proposal_by_entry = read.reading.choices
+        proposal_by_entry = block.reading.choices
         import_choices = self.pending.choices.but(answers=proposal_by_entry, previewed=False)
-        npc = table.is_gm and read.may_be_an_npc
-        draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
+        npc = table.is_gm and block.may_be_an_npc
+        draft = Draft(game=block.game, name=block.about["name"], npc=npc, boxes=dict(block.boxes))
         terms = PendingImport(
-            choices=import_choices, draft=draft, about_the_character=dict(read.about)
+            choices=import_choices, draft=draft, about_the_character=dict(block.about)
         )
         offer = self._save_question(table, terms)
-        blank = GAMES[read.game].blank
-        return review_card(draft.name, read.reading, blank, VERBS_FOR_A_FILE, offer, read.warnings)
+        blank = GAMES[block.game].blank
+        return review_card(
+            draft.name, block.reading, blank, VERBS_FOR_A_FILE, offer, block.warnings
+        )
 
-    def _preview(self, table: Table, read: FileContents, preview: Preview) -> Card:
+    def _preview(self, table: Table, contents: FileContents, preview: Preview) -> Card:
+        """Shows how a spreadsheet was read, and what importing it would add and replace."""
         try:
-            plan = self._plan(table, read)
+            plan = self._plan(table, contents)
         except Refusal as refusal:  # still show the preview, so the user can change a column's use
             dry_run = DryRun(replaces={}, new=0, npcs=0, notes=[str(refusal)], possible=False)
         else:
             npcs = sum(bool(new.npc) for new, _ in plan.pairs)
-            dry_run = DryRun(plan.replaces, plan.new, npcs, plan.notes, possible=True)
+            dry_run = DryRun(plan.replaces, plan.new_count, npcs, plan.notes, possible=True)
         offer = self._save_question(table, self.pending.but(replaces=tuple(dry_run.replaces)))
         return preview_card(preview, dry_run, offer)
 
-    def _plan(self, table: Table, read: FileContents) -> Plan:
-        return import_plan.plan(table, read, only_missing=self.agreed == "missing")
+    def _plan(self, table: Table, contents: FileContents) -> Plan:
+        """Works out what the file would add and replace, without saving anything."""
+        return import_plan.plan(table, contents, only_missing=self.agreed == "missing")
 
     def _ask_to_replace(self, table: Table, plan: Plan) -> Card:
+        """Asks whether the file may replace what the server has, such as a character."""
         choices = self.pending.choices.but(previewed=True)
         offer = self._save_question(
             table, PendingImport(choices=choices, replaces=tuple(plan.replaces))
         )
-        return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
+        return replace_card(list(plan.replaces.values()), plan.new_count, plan.notes, offer)
 
-    def _build_and_save(self, table: Table, read: FileContents, plan: Plan) -> Done | InWorker:
+    def _build_and_save(self, table: Table, contents: FileContents, plan: Plan) -> Done | InWorker:
         """Builds the database rows and saves them.
 
         A large import's rows are built in a worker, so that other writes need not wait.
         """
         imported = import_saving.imported_characters(table, plan)
         importer = import_saving.importer_of(table, plan)
-        if sum(one.size for one in imported) < _SMALL:
+        if sum(character.json_length for character in imported) < _MIN_JSON_FOR_A_WORKER:
             return self._save(table, plan, make_batch(importer, imported))
-        then = partial(self._save_if_unchanged, read, importer, imported)
-        return InWorker(_job(partial(make_batch, importer, imported)), then)
+        then = partial(self._save_if_unchanged, contents, importer, imported)
+        return InWorker(_capped_job(partial(make_batch, importer, imported)), then)
 
     def _save_if_unchanged(
         self,
-        read: FileContents,
+        contents: FileContents,
         importer: Importer,
         imported: list[ImportedCharacter],
         table: Table,
@@ -146,11 +151,11 @@ class Import:
 
         `importer` and `imported` are what the worker was given, so they show the earlier state.
         """
-        plan = self._plan(table, read)
+        plan = self._plan(table, contents)
         ids_created_meanwhile = {listing.id for listing in table.store.listings()} - importer.ids
-        changed = import_saving.imported_characters(table, plan) != imported
+        replaced_ones_changed = import_saving.imported_characters(table, plan) != imported
         clashing_ids = ids_created_meanwhile & batch.characters.keys()
-        if changed or clashing_ids:
+        if replaced_ones_changed or clashing_ids:
             raise Refusal("A character in the file has just changed here. Please try again.")
         return self._save(table, plan, batch)
 
@@ -167,7 +172,7 @@ class Import:
 
     def _use_up_the_question(self, table: Table) -> None:
         """Deletes the question that was just answered, if any, and the file stored with it."""
-        answered_offer = self.pressed
+        answered_offer = self.answered_offer
         if answered_offer:
             had_its_file = uploads.drop(table.store, answered_offer)
             if not had_its_file:
@@ -175,23 +180,28 @@ class Import:
             table.claim(answered_offer, PendingImport)  # deletes the offer
 
 
-def _job(work: Callable[[], T]) -> Job[T]:
+def _capped_job(work: Callable[[], T]) -> Job[T]:
+    """Returns a worker's job, which is refused if it takes too much time or memory."""
     return Job(work, SECONDS, _TOO_MUCH, MEGABYTES)
 
 
 @action("importing.import_characters", READING)
 def import_characters(table: Table, upload: Upload, game: str | None) -> InWorker:
     choices = Choices(game=game, usual_game=game_here(table))
-    return Import(upload, PendingImport(choices=choices)).read(table)
+    return Import(upload, PendingImport(choices=choices)).read_and_continue(table)
 
 
 @action("importing.import_server", READING)
 def import_server(table: Table, upload: Upload) -> InWorker:
     table.require_gm("import a server's data")
-    return Import(upload, PendingImport(choices=Choices(whole_server=True))).read(table)
+    return Import(upload, PendingImport(choices=Choices(whole_server=True))).read_and_continue(
+        table
+    )
 
 
-def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: Any) -> Import:
+def _reopened_import(
+    table: Table, offer: str, agreed: Agreed = "nothing", **changes: Any
+) -> Import:
     """Returns the import that waits on the question `offer`, with `changes` to its choices.
 
     `agreed` is the user's answer about existing characters: replace them, or add only missing ones.
@@ -202,78 +212,82 @@ def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: An
             f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again."
         )
     choices = pending.choices.but(**changes)
-    return Import(upload, pending.but(choices=choices), agreed, pressed=offer)
+    return Import(upload, pending.but(choices=choices), agreed, answered_offer=offer)
 
 
-def _answers(table: Table, offer: str) -> dict[str, str]:
+def _answers_so_far(table: Table, offer: str) -> dict[str, str]:
     return table.terms_of(offer, PendingImport).choices.answers
 
 
 @action("importing.as_shown", LONG_READING)
 def as_shown(table: Table, offer: str) -> InWorker:
     """Accepts what the card showed: a review, a preview, or what would be replaced."""
-    return _resumed(table, offer, agreed="replace", previewed=True).read(table)
+    return _reopened_import(table, offer, agreed="replace", previewed=True).read_and_continue(table)
 
 
 @action("importing.add_missing", LONG_READING)
 def add_missing(table: Table, offer: str) -> InWorker:
     """Handles **Add only the missing**, which imports all that the server does not have."""
-    return _resumed(table, offer, agreed="missing", previewed=True).read(table)
+    return _reopened_import(table, offer, agreed="missing", previewed=True).read_and_continue(table)
 
 
 @action("importing.choose_game", LONG_READING)
 def choose_game(table: Table, offer: str, game: str) -> InWorker:
-    return _resumed(table, offer, game=game, answers={}).read(table)
+    """Reads the spreadsheet again for another game, and forgets the columns' chosen uses."""
+    return _reopened_import(table, offer, game=game, answers={}).read_and_continue(table)
 
 
 @action("importing.choose_page", LONG_READING)
 def choose_page(table: Table, offer: str, page: str) -> InWorker:
-    return _resumed(table, offer, page=page, answers={}).read(table)
+    """Reads another sheet of the workbook, and forgets the columns' chosen uses."""
+    return _reopened_import(table, offer, page=page, answers={}).read_and_continue(table)
 
 
 @action("importing.choose_use", LONG_READING)
 def choose_use(table: Table, offer: str, column: str, use: str) -> InWorker:
     """Reads the spreadsheet again, with one column put to another use."""
-    answers = _answers(table, offer) | {column: use}
-    return _resumed(table, offer, answers=answers).read(table)
+    answers = _answers_so_far(table, offer) | {column: use}
+    return _reopened_import(table, offer, answers=answers).read_and_continue(table)
 
 
 @action("importing.choose_column", LONG_READING)
 def choose_column(table: Table, offer: str, column: int) -> InWorker:
     """Shows the possible uses of a spreadsheet's column."""
-    return _resumed(table, offer).read_for(table, partial(_show_column, offer, column))
+    return _reopened_import(table, offer).read_and_then(table, partial(_show_column, offer, column))
 
 
-def _show_column(offer: str, number: int, table: Table, read: Read) -> Card:
-    if isinstance(read, Unreviewed) or not read.preview:
+def _show_column(offer: str, number: int, table: Table, contents: ReadResult) -> Card:
+    """Shows the possible uses of the spreadsheet's column `number`."""
+    if isinstance(contents, Unreviewed) or not contents.preview:
         raise Refusal(STALE)
-    column = next(column for column in read.preview.columns if column.number == number)
-    return column_card(column, read.preview.game, offer).in_place_of(table.caller.message)
+    column = next(column for column in contents.preview.columns if column.number == number)
+    return column_card(column, contents.preview.game, offer).in_place_of(table.caller.message)
 
 
 @action("importing.pick", LONG_READING)
 def pick(table: Table, offer: str, place: int) -> InWorker:
     """Shows the ways to read the review's entry at index `place`."""
-    return _resumed(table, offer).read_for(table, partial(_show_entry, offer, place))
+    return _reopened_import(table, offer).read_and_then(table, partial(_show_entry, offer, place))
 
 
-def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
-    if not isinstance(read, Unreviewed):
+def _show_entry(offer: str, place: int, table: Table, contents: ReadResult) -> Card:
+    """Shows the ways to read the stat block's doubtful entry at index `place`."""
+    if not isinstance(contents, Unreviewed):
         raise Refusal(STALE)
-    card = entry_card(read.reading, place, GAMES[read.game].blank, VERBS_FOR_A_FILE, offer)
+    card = entry_card(contents.reading, place, GAMES[contents.game].blank, VERBS_FOR_A_FILE, offer)
     return card.in_place_of(table.caller.message)
 
 
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
-    if choice.endswith(UNSAID):  # a Power whose Ability or Grade is still to be asked
+    if choice.endswith(UNSAID):  # as in `power ?`: its Ability or Grade must be asked first
         return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(table.caller.message)
-    answers = with_choice(_answers(table, offer), place, choice)
-    return _resumed(table, offer, answers=answers).read(table)
+    answers = with_choice(_answers_so_far(table, offer), place, choice)
+    return _reopened_import(table, offer, answers=answers).read_and_continue(table)
 
 
-def _draft(table: Table, offer: str) -> Draft:
+def _reviewed_draft(table: Table, offer: str) -> Draft:
     if draft := table.terms_of(offer, PendingImport).draft:
         return draft
     raise Refusal(STALE)
@@ -281,7 +295,8 @@ def _draft(table: Table, offer: str) -> Draft:
 
 @action("importing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    draft = _draft(table, offer)
+    """Opens a form in which to correct the stat block that is being reviewed."""
+    draft = _reviewed_draft(table, offer)
     require_boxes_fit(draft.boxes)
     return OpenForm(sheet_form(draft, offer, Verb.IMPORT_FIXED))
 
@@ -292,11 +307,13 @@ def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
 
     `boxes` maps each box's lower-case title to its text.
     """
-    game = _draft(table, offer).game
+    game = _reviewed_draft(table, offer).game
     rows = []
     for heading, title in GAMES[game].blank.words.headings.items():
         if text := boxes.get(title.lower(), "").strip():
             rows.append(f"{heading}:\n{quoted(text) if heading is Heading.NOTES else text}")
-    pending = _resumed(table, offer, answers={}, previewed=False).pending
+    pending = _reopened_import(table, offer, answers={}, previewed=False).pending
     new_file = stat_block_file(pending.about_the_character | {"game": game}, "\n".join(rows))
-    return Import(Upload("fixed.txt", new_file), pending, pressed=offer).read(table)
+    return Import(Upload("fixed.txt", new_file), pending, answered_offer=offer).read_and_continue(
+        table
+    )
