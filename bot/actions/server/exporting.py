@@ -52,6 +52,7 @@ class _Part:
         self.next_part_start: Bookmark | None = None  # is set once this part is full
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
+        """Counts the stashes against this part's size, as they go in the same file."""
         self._count_bytes([stash.model_dump_json() for stash in stashes])
 
     def add_macros(self) -> None:
@@ -66,13 +67,13 @@ class _Part:
             self.macros += macros
 
     def add_characters(self, ids: Iterable[str]) -> None:
-        """Adds the characters with these sorted ids, from this part's start until it is full."""
-        for key in ids:
+        """Adds characters until this part is full. `ids` are sorted, and may begin before it."""
+        for character_id in ids:
             if self.next_part_start is not None:
                 return
-            if key >= self._start.character:
-                (character,) = self._store.characters.stream(key=key)
-                first_ledger_line = self._start.line if key == self._start.character else 0
+            if character_id >= self._start.character:  # lower ids are in earlier parts
+                (character,) = self._store.characters.stream(key=character_id)
+                first_ledger_line = self._start.line if character_id == self._start.character else 0
                 self._add(character, first_ledger_line)
 
     def _add(self, character: Character, first_line: int) -> None:
@@ -109,14 +110,15 @@ class _Part:
 
     @property
     def _is_overfull(self) -> bool:
+        """Returns whether this part has outgrown the bytes that one file has room for."""
         return self._bytes_used > _ROOM
 
     def card(
-        self, table: Table, title: str, text: str, head: Campaign, file_stem: str, who: str = ""
+        self, table: Table, title: str, text: str, campaign: Campaign, file_stem: str, who: str = ""
     ) -> Card:
         """Returns the card that carries this part's file, with a Next part button if there is more.
 
-        `head` is all of the file but its characters and macros.
+        `campaign` is all of the file but its characters and macros.
         `who` is the id of the exported character, or "" for a whole server.
         """
         buttons = []
@@ -125,19 +127,19 @@ class _Part:
             part = Part(
                 number=self._start.part, moment=latest_change, last=not self.next_part_start
             )
-            head = head.but(part=part)
+            campaign = campaign.but(part=part)
             title += f", part {part.number}"
             file_stem += f"-part-{part.number}"
-            more = (
+            what_is_next = (
                 "**Press Next part for the rest.**"
                 if self.next_part_start
                 else "This is the last part."
             )
-            text += f"\nIt is too large for one file. Import the parts in order. {more}"
+            text += f"\nIt is too large for one file. Import the parts in order. {what_is_next}"
         if self.next_part_start:
             next_part_args = (who, *self.next_part_start, latest_change)
             buttons.append(button("Next part", Verb.EXPORT_PART, *next_part_args, tone=Tone.PLAIN))
-        data = head.to_file(self.characters, self.macros)
+        data = campaign.to_file(self.characters, self.macros)
         file = File(file_name(file_stem, table.caller.now, "json"), data)
         return Card(title, text, private=True, file=file, buttons=buttons)
 
@@ -184,6 +186,7 @@ def export_server(table: Table) -> Card:
 
 
 def _export_server(table: Table, start: Bookmark) -> Card:
+    """Exports the server's data from `start` on, as far as fits in one file."""
     table.require_gm("export the server's data")
     store = table.store
     part = _Part(table, start)
@@ -192,7 +195,7 @@ def _export_server(table: Table, start: Bookmark) -> Card:
     if not start.character:  # a part that starts at a character is past all the macros
         part.add_macros()
     part.add_characters(listing.id for listing in store.listings(fight=NOT_A_COPY))
-    head = Campaign(
+    campaign = Campaign(
         server=store.server,
         settings=table.settings,
         tables=tuple(store.table_games.all()),
@@ -204,7 +207,7 @@ def _export_server(table: Table, start: Bookmark) -> Card:
         f"{counted(len(part.macros), 'macro')}, the stashes and the settings. "
         "`/data import` reads this file."
     )
-    return part.card(table, "This server's data", text, head, file_stem="campaign")
+    return part.card(table, "This server's data", text, campaign, file_stem="campaign")
 
 
 def _stashes(table: Table) -> tuple[Stash, ...]:

@@ -76,7 +76,10 @@ def erase(table: Table, offer: str, where: str) -> Answer:
 
 
 def _start_erasing(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
-    """Begins erasing `user`'s data, one server at a time. A `user` of 0 stands for everyone."""
+    """Begins erasing `user`'s data, one server at a time. A `user` of 0 stands for everyone.
+
+    `final_card` is shown once the last server is done.
+    """
     eraser = erasure.batches_for(user)
     first_batch = partial(_erase_a_batch, eraser, servers, user, final_card)
     return Erasing(server=servers[0], then=first_batch)

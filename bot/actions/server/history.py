@@ -24,7 +24,7 @@ from bot.store import journal
 from bot.store.store import listing_of
 
 MAX_DOWNLOAD = 5_000  # entries
-MAX_RESTORED = 12  # buttons on an undo's card
+MAX_RESTORED_BUTTONS = 12  # buttons on an undo's card
 
 
 def reader_of(table: Table) -> LogReader:
@@ -32,6 +32,7 @@ def reader_of(table: Table) -> LogReader:
 
 
 def _can_be_undone(entry: LogEntry) -> bool:
+    """Returns whether the entry allows an undo, still stands, and is not itself an undo or redo."""
     return entry.undoer != Undoer.NOBODY and not entry.undone and entry.undoes is None
 
 
@@ -162,7 +163,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     For an undo, `shown` is `entry`. For a redo, `entry` is an undo and `shown` the original action.
     """
     if not may_undo(table, entry):
-        raise _not_theirs(table, entry, shown)
+        raise _refusal_to_undo(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry)
     _require_names_free(table, before_rows)
@@ -177,7 +178,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     # Keep the dice that others rolled, such as a target's evade, for the GM's Same dice button.
     same_dice.gather_dice(table, entry.number)
 
-    restored = _restored(table, visible, public=is_public)
+    restored = _characters_to_show(table, visible, public=is_public)
     ids_on_card = [character.id for character in restored[:MAX_COMBATANTS]]
     on_card = all_seen(table.store.characters.with_ids(ids_on_card))
     merits_changed = bool(table.store.ledger.written_keys())
@@ -192,8 +193,8 @@ def _players_can_see(table: Table, entry: LogEntry) -> bool:
     return bool(as_a_player_sees_it.log_events) and not entry.personal
 
 
-def _restored(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:
-    """Returns those whom an undo has changed. A `public` card must give away no unmet NPC."""
+def _characters_to_show(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:
+    """Returns those whom an undo changed. A `public` card omits NPCs that players don't know of."""
     restored = [character for _, character in table.store.changed_characters() if character]
     if not public:
         return restored
@@ -212,14 +213,14 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
         by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
     here = by_channel.pop(table.scene, [])
     elsewhere = [
-        (channel, card.with_buttons(*buttons[:MAX_RESTORED]))
+        (channel, card.with_buttons(*buttons[:MAX_RESTORED_BUTTONS]))
         for channel, buttons in by_channel.items()
         if buttons and not card.private
     ]
-    return card.with_buttons(*here[:MAX_RESTORED]), elsewhere
+    return card.with_buttons(*here[:MAX_RESTORED_BUTTONS]), elsewhere
 
 
-def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
+def _refusal_to_undo(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     """Returns the refusal for a caller who may not undo `entry`, offering another if it can.
 
     If `entry` is itself an undo, `shown` is the action that it undid.
@@ -269,8 +270,8 @@ def _require_names_free(table: Table, before_rows: journal.RowsBefore) -> None:
         for namesake in store.listings(folded=character.folded, fight=character.fight_channel):
             is_undone_too = namesake.id in old_rows_by_id
             if not is_undone_too:
-                later = journal.last_to_write(store, store.characters, namesake.id)
+                took_the_name = journal.last_to_write(store, store.characters, namesake.id)
                 raise Refusal(
                     f"Another character has taken the name {character.name} since: "
-                    f"{_described(table, later)}. Rename it first."
+                    f"{_described(table, took_the_name)}. Rename it first."
                 )

@@ -11,7 +11,7 @@ from bot.records.redaction import seen_log_events
 from bot.store import journal
 
 # Players may read these events from any room, since a sheet shows their results anyway.
-_CHANGES = (
+_SHEET_CHANGES = (
     logged.HealthChanged | logged.AepsChanged | logged.ItemChanged | logged.EffectBegun
     | logged.EffectEnded | logged.Created | logged.Edited | logged.Imported | logged.Renamed
     | logged.Given | logged.Marked | logged.Deleted | logged.Awarded | logged.Bought
@@ -28,7 +28,7 @@ class LogReader:
 
     def __init__(self, table: Table, *, gm: bool) -> None:
         self._table, self._gm = table, gm
-        self.named = cache(table.store.name_and_owner)
+        self.named = cache(table.store.name_and_owner)  # looks up a character by its id
 
     def remember_names_in(self, visible: VisibleEntry) -> None:
         """Looks up the entry's characters now, so that `named` knows them once they are deleted."""
@@ -36,6 +36,8 @@ class LogReader:
             self.named(logged.subject_of(event))
 
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
+        """Returns whether the entry's event happened in the reader's room or channel."""
+        # An event has its own `room` only if it happened away from where the command was given.
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
@@ -54,7 +56,7 @@ class LogReader:
                 continue
             if self.is_here(entry, event):
                 events.append(event)
-            elif isinstance(event, _CHANGES) and self.named(event.who).owner:
+            elif isinstance(event, _SHEET_CHANGES) and self.named(event.who).owner:
                 # A change to a player's sheet shows in any room, but an award's reason does not.
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
         return VisibleEntry(entry, seen_log_events(events, self.named))

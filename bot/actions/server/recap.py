@@ -17,7 +17,7 @@ from bot.records.offers import Posted
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
 
-SILENCE = 6 * 3_600  # a gap of this many seconds ends a session
+SESSION_GAP = 6 * 3_600  # a gap of this many seconds ends a session
 MAX_ENTRIES = 10_000
 
 # Only these events count as play, so editing a sheet between games starts no session.
@@ -51,14 +51,14 @@ def _latest_session(
 ) -> tuple[list[VisibleEntry], bool]:
     """Returns the latest session's entries, newest first, and whether any older entries remain.
 
-    With `days`, a session is that many days, and does not end at a silence.
+    A session reaches back `days` from its newest entry or, without that, to a long gap in play.
     """
     session = list(islice(newest_first, 1))
     for visible in newest_first:
         if days:
             is_before_the_session = session[0].entry.at - visible.entry.at >= days * DAY
         else:
-            is_before_the_session = session[-1].entry.at - visible.entry.at >= SILENCE
+            is_before_the_session = session[-1].entry.at - visible.entry.at >= SESSION_GAP
         if is_before_the_session:
             return session, True
         session.append(visible)
@@ -107,6 +107,7 @@ def session_page(table: Table, before: int | None, days: int | None) -> Card:
 
 
 def _paging(session: _Session, days: int | None, *, is_the_latest: bool) -> list[Button]:
+    """Returns the buttons that turn to the session before this one, and to the latest."""
     buttons = []
     if not session.is_the_oldest:
         buttons.append(button("Earlier", Verb.RECAP, session.first_entry, days))
@@ -121,14 +122,14 @@ def post(table: Table, before: int, days: int | None) -> Writing:
     session = _session(table, before, days)
     paging = _paging(session, days, is_the_latest=False)
     private_copy = session.card.with_buttons(*paging).with_lines(italic_note("Posted.")).privately()
-    done = Done(session.card, redrawn=private_copy)
+    posting = Done(session.card, redrawn=private_copy)
     # Reading the log is slow, so only `_unless_already_posted` runs as a write.
-    return Writing(partial(_unless_already_posted, done, session.last_entry + 1))
+    return Writing(partial(_unless_already_posted, posting, session.last_entry + 1))
 
 
 def _unless_already_posted(done: Done, entry_number: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
-    # The first press leaves an offer, whose id is made from the card and the session's entry.
+    # The first press stores a `Posted` offer as a marker. A second press works out the same id.
     offer_id = id_from(table.caller.message or 0, entry_number)
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")

@@ -33,18 +33,18 @@ def setup(
         "strictly_under": strictly_under,
         "sure_hits": sure_hits,
     }
-    flipped = {name: on for name, on in switches.items() if on is not None}
+    given_switches = {name: on for name, on in switches.items() if on is not None}
     sets_the_role = gm_role is not None or no_gm_role
-    if not (flipped or game or sets_the_role):
+    if not (given_switches or game or sets_the_role):
         card = _card(table).privately()
         return card.with_buttons(button("Check", Verb.CHECK_SET_UP)) if table.is_gm else card
     table.require_gm("change the settings")
     if sets_the_role:
         _require_may_choose(table, gm_role)
 
-    changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
-    if flipped:
-        table.store.settings.put(table.settings.but(switches=table.switches.but(**flipped)))
+    changes = {switch_title(name): "on" if on else "off" for name, on in given_switches.items()}
+    if given_switches:
+        table.store.settings.put(table.settings.but(switches=table.switches.but(**given_switches)))
     if game:
         table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
         changes["the game"] = f"to {game}"
@@ -66,6 +66,7 @@ def _require_may_choose(table: Table, gm_role: int | None) -> None:
 
 @action("settings.check", READING)
 def check(table: Table) -> SetUpCheck:
+    """Asks for a check of the bot's set-up, which `ui` carries out, as it needs Discord."""
     table.require_gm("check my set-up")
     return SetUpCheck()
 
