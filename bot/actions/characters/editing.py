@@ -37,7 +37,7 @@ from bot.rules.sheets.entries import Edit
 from bot.rules.text.wording import listed
 from bot.store.database import Access
 
-_NOTHING = Edit()
+_NO_EDIT = Edit()
 
 
 def _access(options: Mapping[str, Any]) -> Access:
@@ -65,7 +65,10 @@ def new(
 
 @action("editing.make", READING)
 def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answer:
-    """Handles a button such as **Make Goblin**, on the question about a foe that does not exist."""
+    """Handles a button such as **Make Goblin**, on the question about a foe that does not exist.
+
+    `choice` is the index of the pressed name, among those that the question offered to make.
+    """
     name = table.terms_of(offer, Question).to_make[choice]
     game = table.fight.game if table.fight else ask_game(table, game)
     draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
@@ -100,7 +103,8 @@ def _draft_of(character: Character) -> Draft:
     return Draft(game=game, name=character.name, npc=character.npc, character=character.id)
 
 
-def _character(table: Table, draft: Draft) -> Character | None:
+def _existing_character(table: Table, draft: Draft) -> Character | None:
+    """Returns the character that the draft edits, or None if it makes a new one."""
     if draft.character is None:
         return None
     character = table.character(draft.character)
@@ -108,8 +112,9 @@ def _character(table: Table, draft: Draft) -> Character | None:
     return character
 
 
-def _sheet(table: Table, draft: Draft) -> AnySheet:
-    character = _character(table, draft)
+def _current_sheet(table: Table, draft: Draft) -> AnySheet:
+    """Returns the sheet that the draft edits, which is blank for a new character."""
+    character = _existing_character(table, draft)
     return character.sheet if character else cast(AnySheet, GAMES[draft.game].blank)
 
 
@@ -123,13 +128,14 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
 
 
 def _open_the_form(table: Table, draft: Draft) -> OpenForm:
-    sheet = _sheet(table, draft)
+    sheet = _current_sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
     offer = table.unsaved_offer(draft)
     return OpenForm(sheet_form(draft, offer.id), offer)
 
 
 def _review(table: Table, draft: Draft) -> Review:
+    """Returns what settles doubtful entries: this draft's answers, and earlier reviews' kinds."""
     return Review(draft.answers, known_kinds(table, draft.game))
 
 
@@ -137,7 +143,7 @@ def _reading(table: Table, draft: Draft) -> Reading:
     """Reads what was typed for a draft: its form's boxes or, with no form, the command's lines."""
     if draft.shown:  # the sheet that its form opened with
         return read_form(draft.shown, draft.boxes, _review(table, draft))
-    character, sheet = _character(table, draft), _sheet(table, draft)
+    character, sheet = _existing_character(table, draft), _current_sheet(table, draft)
     if character and character.template:  # lets a GM name entries that only its copies have
         sheet = character.template.with_what_is_missing(sheet)
     return read_lines(sheet, draft.lines, _review(table, draft))
@@ -149,25 +155,25 @@ def fix(table: Table, offer: str) -> OpenForm:
 
     A form that was submitted with mistakes opens again just as it was typed.
     """
-    stored, draft = table.read_offer(offer, Draft)
+    stored_offer, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
     came_from_a_form = draft.shown is not None  # `shown` is the sheet that the form opened with
     if came_from_a_form and reading.mistakes:
-        return OpenForm(sheet_form(draft, offer), stored)
-    shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
+        return OpenForm(sheet_form(draft, offer), stored_offer)
+    sheet_in_form, boxes = as_form(draft.shown or _current_sheet(table, draft), reading)
     require_boxes_fit(boxes)
     # The typed lines and the review's answers are in the boxes now, so the draft drops them.
-    in_boxes = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
-    return OpenForm(sheet_form(in_boxes, offer), stored.but(terms=in_boxes))
+    form_draft = draft.but(shown=sheet_in_form, boxes=boxes, lines=(), answers={})
+    return OpenForm(sheet_form(form_draft, offer), stored_offer.but(terms=form_draft))
 
 
 @action("editing.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     """Saves a submitted sheet form, or asks about it. `boxes` is each box's text, by its title."""
-    stored, draft = table.read_offer(offer, Draft)
+    stored_offer, draft = table.read_offer(offer, Draft)
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
-    table.store.offers.remove(stored)
+    table.store.offers.remove(stored_offer)
     # The boxes are read as changes to the sheet that the form showed, or else to a blank one.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
     return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
@@ -177,7 +183,9 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
 def pick(table: Table, offer: str, place: int) -> Card:
     """Shows the ways to read the review's entry at index `place`."""
     draft = table.terms_of(offer, Draft)
-    card = entry_card(_reading(table, draft), place, _sheet(table, draft), VERBS_FOR_TEXT, offer)
+    card = entry_card(
+        _reading(table, draft), place, _current_sheet(table, draft), VERBS_FOR_TEXT, offer
+    )
     return card.in_place_of(table.caller.message)
 
 
@@ -204,7 +212,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
 
     `accepted` maps each typed text to the reading of it that the user has agreed to.
     """
-    old_sheet = _sheet(table, draft)
+    old_sheet = _current_sheet(table, draft)
     reading = _reading(table, draft)
     try:
         new_sheet = old_sheet.edited(reading.proposed_edit)
@@ -221,13 +229,13 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
 
 def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done:
     """Makes or changes the draft's character. `sheet` is what the accepted `reading` gives."""
-    character = _character(table, draft)
+    character = _existing_character(table, draft)
     if character:
         done = _change(table, character, sheet, reading.proposed_edit)
     else:
         done = _create(table, draft, sheet)
 
-    if done.log_events:  # so something has changed
+    if done.log_events:  # something changed, so remember answers such as that `net` is a weapon
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
     opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.message
     if character and opened_from_the_sheet:
@@ -237,7 +245,7 @@ def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done
 
 def _require_may_save(table: Table, draft: Draft, sheet: AnySheet) -> None:
     """Refuses a player's incomplete sheet, or a new character that the caller may not make."""
-    character = _character(table, draft)
+    character = _existing_character(table, draft)
     is_npc = character.npc if character else draft.npc
     if not is_npc:
         require_complete(table, draft.name, sheet.game, sheet.missing())
@@ -261,13 +269,14 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     character = table.store.characters.put(seated_here(table, character))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
-    if table.store.offers.get(draft.question):  # a command was waiting for this NPC, and goes on
+    # If a command stopped to ask for this NPC, as with **Make Goblin**, that command runs again.
+    if table.store.offers.get(draft.question):
         question = table.claim(draft.question, Question)
         done.next_action = Writing(partial(run_again, question=question))
     return done
 
 
-def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
+def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NO_EDIT) -> Done:
     """Gives the character `sheet`, or asks a GM to approve the change.
 
     `typed` is the edit that made `sheet`. An NPC's template for new copies gets that edit too.

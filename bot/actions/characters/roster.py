@@ -44,13 +44,14 @@ def seated_here(table: Table, character: Character) -> Character:
     An NPC from a private thread stays in that thread. A companion sits where the party does.
     """
     if character.companion:
+        # If the game's party is not in exactly one channel, the companion sits here.
         party_seats = {member.seat for member in party_listings(table, character.game)}
         seat = party_seats.pop() if len(party_seats) == 1 else table.caller.seat
         return character.but(seat=seat)
     if character.npc:
         return character.but(seat=table.caller.room)
-    latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
-    return character.but(seat=table.caller.seat, played=latest + 1)  # the highest is active
+    highest_played = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
+    return character.but(seat=table.caller.seat, played=highest_played + 1)  # the highest is active
 
 
 def inherits_a_lock(table: Table, player: int) -> bool:
@@ -60,7 +61,7 @@ def inherits_a_lock(table: Table, player: int) -> bool:
     """
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
-    last_anywhere, last_here = theirs[-1:], here[-1:]
+    last_anywhere, last_here = theirs[-1:], here[-1:]  # slices, since either list may be empty
     return any(table.character(listing.id).locked for listing in (*last_anywhere, *last_here))
 
 
@@ -127,7 +128,7 @@ def play_pressed(table: Table, character: str) -> Done:
     chosen = table.character(character)
     table.require_control(chosen)
     require_living([chosen])
-    playing = seated_here(table, chosen).but(appeared=chosen.npc)
+    playing = seated_here(table, chosen).but(appeared=chosen.npc)  # the players have met this NPC
     if chosen.npc:
         sentence = f"{chosen.name} is now seated at this table, where players can name it."
     else:
@@ -193,11 +194,12 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
 
 @action("roster.away")
 def away(table: Table, who: str | None, away: bool | None) -> Done:
+    """Marks a character as away or back. With no `away`, it switches to the other."""
     character = acting_character(table, who)
     if away is None:
         away = not character.away
-    state = "away: skipped in fights and left out of party awards" if away else "back"
-    sentence = f"{character.name} is {state}."
+    description = "away: skipped in fights and left out of party awards" if away else "back"
+    sentence = f"{character.name} is {description}."
     return save_new_state(table, character.but(away=away), "away" if away else "back", sentence)
 
 
@@ -205,16 +207,18 @@ def away(table: Table, who: str | None, away: bool | None) -> Done:
 def dead(table: Table, who: str) -> Done:
     """Declares a character dead, or takes that back."""
     table.require_gm("declare a death")
-    was = find(table, who)
-    dies = not was.sheet.dead
-    now = table.store.characters.put(was.but(sheet=was.sheet.but(dead=dies)))
+    before = find(table, who)
+    dies = not before.sheet.dead
+    after = table.store.characters.put(before.but(sheet=before.sheet.but(dead=dies)))
     if not dies:
-        card = Card(f"{now.name} is alive again", name_and_condition(seen(now)), Tone.GOOD)
-        return Done(card, [logged.Revived(who=now.id)])
+        card = Card(f"{after.name} is alive again", name_and_condition(seen(after)), Tone.GOOD)
+        return Done(card, [logged.Revived(who=after.id)])
     # The card names the player's other character here, who takes over.
-    heirs = table.store.listings(owner=now.owner, seat=now.seat, dead=False) if now.owner else []
-    heir = max(heirs, key=lambda c: c.played).name if heirs else ""
-    return Done(death_card(seen(now), heir), [logged.Died(who=now.id)])
+    survivors = (
+        table.store.listings(owner=after.owner, seat=after.seat, dead=False) if after.owner else []
+    )
+    heir = max(survivors, key=lambda c: c.played).name if survivors else ""
+    return Done(death_card(seen(after), heir), [logged.Died(who=after.id)])
 
 
 @action("roster.delete")
