@@ -17,7 +17,7 @@ from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import is_plural
 
 UNTITLED = "Untitled"
-KINDS: dict[str, Kind] = {
+KIND_BY_USE: dict[str, Kind] = {
     Use.STAT: Kind.RATING,
     Use.ABILITY: Kind.ABILITY,
     Use.WEAPON: Kind.WEAPON,
@@ -83,68 +83,69 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 
-def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
-    """Adds the cell to `entries` as its column's use says, or as a note if it does not suit."""
-    game, title = sheet.reader, column.title
+def read_cell(cell: str, column: Column, sheet: Sheet, collector: EntryCollector) -> None:
+    """Adds the cell to `collector` as its column's use says, or as a note if it does not suit."""
+    reader, title = sheet.reader, column.title
     one_line = " ".join(cell.split())
     if why := fault_in(cell):
-        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
+        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
     elif len(cell) > MAX_ENTRY:
-        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
-    elif column.use == Use.CURRENT_HEALTH:  # one that suits its maximum has been joined to it
+        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
+    elif column.use == Use.CURRENT_HEALTH:
+        # A valid one never gets here: `with_health_joined` has merged it with its maximum.
         why = "It must be a whole number, no greater than a fixed maximum."
-        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
-    elif column.use in game.DETAILS:  # such as Race
-        entries.add_lines([Line(None, f"{column.use}: {one_line}")])
+        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
+    elif column.use in reader.DETAILS:  # such as Race
+        collector.add_lines([Line(None, f"{column.use}: {one_line}")])
     elif fold(title) == "routine":
-        entries.add_lines([Line(None, f"{title}: {one_line}")])
+        collector.add_lines([Line(None, f"{title}: {one_line}")])
     elif column.use == Use.ENTRIES:  # a list, which is read as a stat block
         heading = title if is_a_heading(title) else "gear"
-        entries.add_lines(split_into_lines(f"{heading}: {cell}", Heading.GEAR))
+        collector.add_lines(split_into_lines(f"{heading}: {cell}", Heading.GEAR))
     else:
-        _read_value(cell, column, game, entries)
+        _read_value(cell, column, reader, collector)
 
 
-def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector) -> None:
+def _read_value(cell: str, column: Column, reader: Reader, collector: EntryCollector) -> None:
     """Adds a cell such as `35` or `2d6`, as the value of an entry that its column names."""
     # A column's use is either one of the game's scores, such as Speed, or a sort of entry.
-    is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
+    is_game_score = column.use in (*reader.RATINGS, *reader.ABILITIES)
     entry_name = column.use if is_game_score else name_in(column.title)
     parsed = parse_cell(cell, column.title, entry_name)
-    kind = _kind_in(column, parsed, game)
+    kind = _kind_in(column, parsed, reader)
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
-        entries.add_lines(
+        collector.add_lines(
             [line._replace(kind_by_heading=kind) for line in split_into_lines(cell, Heading.GEAR)]
         )
-    elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):  # `Speed 12%`
-        entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
-    elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
+    elif is_game_score and parsed.unit == "%" and not reader.named_kind(parsed):  # `Speed 12%`
+        collector.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
+    elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, reader):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
-        entries.add_as(parsed._replace(number=percent, unit="%", ambiguous=True), kind)
+        collector.add_as(parsed._replace(number=percent, unit="%", ambiguous=True), kind)
     elif parsed.has_value:
-        entries.add_as(parsed, kind)
+        collector.add_as(parsed, kind)
     else:
-        entries.keep_as_a_note(Line(None, parsed.text), "That is not a number.")
+        collector.keep_as_a_note(Line(None, parsed.text), "That is not a number.")
 
 
-def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
+def _kind_in(column: Column, parsed: ParsedEntry, reader: Reader) -> Kind:
     """Returns the kind of entry that this column makes of a parsed cell."""
     # Weapons is also a Lejendary Ability. In that column `45` is a score, but `mace` is a weapon.
     if column.use == "Weapons":
         has_a_word = re.search(r"[^\W\d]{3}", parsed.leftover)
         if parsed.dice or has_a_word:
             return Kind.WEAPON
-    if column.use in KINDS:
-        return KINDS[column.use]
-    return Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING
+    if column.use in KIND_BY_USE:
+        return KIND_BY_USE[column.use]
+    return Kind.ABILITY if column.use in reader.ABILITIES else Kind.RATING
 
 
-def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
+def _takes_percent(parsed: ParsedEntry, kind: Kind, reader: Reader) -> bool:
     """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
     if kind is Kind.RATING:  # `named_kind` is None unless the game knows the name and takes a `%`
-        return bool(game.named_kind(percent))
-    return kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind)
+        return bool(reader.named_kind(percent))
+    return kind in (Kind.ABILITY, Kind.ARMOR) and reader.fits(percent, kind)
 
 
 def is_a_heading(title: str) -> bool:

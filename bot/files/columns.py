@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.files.cells import (
     ITEM_AND_VALUE,
-    KINDS,
+    KIND_BY_USE,
     UNTITLED,
     fault_in,
     is_a_counted_name,
@@ -27,7 +27,7 @@ from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
 
-_SAMPLE = 40  # cells
+_SAMPLE_SIZE = 40  # cells
 _NO_LINE = Line(heading=None, text="")  # a cell stands on no line of a stat block
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"
 _WEAPON = r"(?:attack|weapon)s?"
@@ -64,18 +64,20 @@ def columns_of(
 def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Column]:
     """Yields each non-empty column, with the use that its title and cells suggest."""
     filled = _filled_cells(grid)
-    name_at = _name_column(grid, filled)
-    keys = {at: title_key(grid.titles[at]) for at in filled}
-    pool_guesses = _health_columns(keys, sheet) | _aep_columns(keys, sheet)
+    name_column = _name_column(grid, filled)
+    folded_titles = {at: title_key(grid.titles[at]) for at in filled}
+    pool_guesses = _health_columns(folded_titles, sheet) | _aep_columns(folded_titles, sheet)
     row_or_column = "Row" if grid.was_transposed else "Column"  # as the file's sender sees it
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{row_or_column} {at + 1}"
-        if at == name_at:
+        if at == name_column:
             guess = _Guess(Use.NAME, is_sure=is_name_title(title))
         elif at in pool_guesses:
             guess = pool_guesses[at]
         elif grid.titles[at]:
-            guess = _by_title(title, cells, sheet) or _by_cells(title, cells, sheet, context)
+            guess = _guess_from_title(title, cells, sheet) or _guess_from_cells(
+                title, cells, sheet, context
+            )
         else:
             guess = _Guess(Use.NOTES, is_sure=False)
         yield Column(at, title, guess.use, sample=cells[0], is_sure=guess.is_sure)
@@ -94,21 +96,21 @@ def _filled_cells(grid: Grid) -> dict[int, list[str]]:
 def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
     """Returns the number of the column likeliest to hold the characters' names, if any.
 
-    `filled` holds the cells that are not empty, by column number.
+    `filled` holds the non-empty cells, by column number. The surest signs are tried first.
     """
-    named_columns = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`
-    for at in named_columns:
-        if "name" in title_key(grid.titles[at]):
+    titled_like_names = [at for at in filled if is_name_title(grid.titles[at])]
+    for at in titled_like_names:
+        if "name" in title_key(grid.titles[at]):  # `Name` or `Monster name`
             return at
-    for at in named_columns:
-        if _could_be_names(filled[at]):
+    for at in titled_like_names:
+        if _could_be_names(filled[at]):  # `Monster`, with words under it
             return at
     for at, title in enumerate(grid.titles):
-        if title_key(title) == "name":  # although all its cells are empty
+        if title_key(title) == "name":  # `Name`, with only empty cells under it
             return at
     for at, cells in filled.items():
         mostly_differ = len(set(cells)) > len(grid.rows) / 2
-        if mostly_differ and _could_be_names(cells):
+        if mostly_differ and _could_be_names(cells):  # any title, over differing words
             return at
     return None
 
@@ -128,19 +130,26 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
     """Returns the uses of columns such as `Max HP` and `Current HP`, by column number.
 
-    A bare `HP` beside one of those is the other, and beside both it is a note.
+    A bare `HP` is the current health beside `Max HP`, the maximum beside `Current HP`, and a note
+    beside both.
     """
-    column_of = _qualified_columns(sheet.words.health, titles, sheet)
+    column_of = _pool_columns(sheet.words.health, titles, sheet)
     uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH}
-    missing_uses = [use for which, use in uses.items() if which not in column_of]
+    missing_uses = [use for qualifier, use in uses.items() if qualifier not in column_of]
     uses["bare"] = missing_uses[0] if missing_uses else Use.NOTES
     lacks_a_maximum = set(column_of) == {"current"}
-    return {at: _Guess(uses[which], is_sure=not lacks_a_maximum) for which, at in column_of.items()}
+    return {
+        at: _Guess(uses[qualifier], is_sure=not lacks_a_maximum)
+        for qualifier, at in column_of.items()
+    }
 
 
 def _aep_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
-    """Returns the uses of columns such as `Current AEP`. Speed sets the maximum, so it has none."""
-    column_of = _qualified_columns("AEP", titles, sheet)
+    """Returns the uses of columns such as `Current AEP` and `Max AEP`, by column number.
+
+    Only the current AEPs are read. The others are left out, since Speed sets the maximum.
+    """
+    column_of = _pool_columns("AEP", titles, sheet)
     guesses = dict.fromkeys(column_of.values(), _Guess(Use.NOTHING, is_sure=False))
     current = column_of.get("current", column_of.get("bare"))
     if current is not None:
@@ -148,20 +157,21 @@ def _aep_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
     return guesses
 
 
-def _qualified_columns(pool: str, titles: Mapping[int, str], sheet: Sheet) -> dict[str, int]:
-    """Returns the numbers of a pool's `maximum`, `current` and `bare` columns, such as it has.
+def _pool_columns(pool: str, titles: Mapping[int, str], sheet: Sheet) -> dict[str, int]:
+    """Finds the columns of a pool, such as health. `titles` are keyed by column number.
 
-    A lone bare title, such as `HP`, is left out, to be guessed like any other column.
+    `{2: "max hp", 3: "hp"}` gives `{"maximum": 2, "bare": 3}`, and `current hp` would be `current`.
+    A lone bare title gives `{}`, so that it is guessed like any other column.
     """
     column_of: dict[str, int] = {}
     for at, title in titles.items():
-        pool_in_title, which = _pool_in(title, sheet)
+        pool_in_title, qualifier = _pool_and_qualifier(title, sheet)
         if pool_in_title == pool:
-            column_of.setdefault(which, at)
+            column_of.setdefault(qualifier, at)
     return {} if set(column_of) == {"bare"} else column_of
 
 
-def _pool_in(title: str, sheet: Sheet) -> tuple[str, str]:
+def _pool_and_qualifier(title: str, sheet: Sheet) -> tuple[str, str]:
     """Splits `max hp` into `HP` and `maximum`. The second may also be `current` or `bare`."""
     qualifier = re.search(rf"(?P<current>{_CURRENT})|(?P<maximum>{_GREATEST})", title)
     if qualifier is None:
@@ -170,21 +180,24 @@ def _pool_in(title: str, sheet: Sheet) -> tuple[str, str]:
     return sheet.proper_name(name), "current" if qualifier["current"] else "maximum"
 
 
-def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> _Guess | None:
+def _guess_from_title(title: str, cells: Sequence[str], sheet: Sheet) -> _Guess | None:
     """Returns the use of a column whose title says it, such as Game or Notes, or else None."""
-    key = title_key(title)
-    if key == "npc" or (key == "type" and all(map(says_whether_npc, cells))):
+    folded_title = title_key(title)
+    if folded_title == "npc" or (folded_title == "type" and all(map(says_whether_npc, cells))):
         return _Guess(Use.NPC, is_sure=True)
-    if key.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
-        return _Guess(key.title(), is_sure=True)
-    if HEADINGS.get(key) is Heading.NOTES:
+    # These uses are spelled as capitalized titles: `game` gives `Game`, and `race` gives `Race`.
+    if folded_title.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
+        return _Guess(folded_title.title(), is_sure=True)
+    if HEADINGS.get(folded_title) is Heading.NOTES:
         return _Guess(Use.NOTES, is_sure=True)
-    if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
+    if folded_title in ("treasure", "loot") and _mostly(
+        cells, r"[0-9] ?[^\W\d]{2}"
+    ):  # as in `2d6 gp`
         return _Guess(Use.ENTRIES, is_sure=False)
     return None
 
 
-def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> _Guess:
+def _guess_from_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> _Guess:
     """Guesses a column's use, such as `Weapon` or `Speed`, and says whether the guess is sure."""
     folded_title, entry_name = title_key(title), name_in(title)
     sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
@@ -216,7 +229,7 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
 def _sample_of(cells: Sequence[str]) -> list[str]:
     """Returns one cell of each shape, so that `2` is not missed among `25%` and `40%`."""
     cell_by_shape = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
-    return list(cell_by_shape.values())[:_SAMPLE]
+    return list(cell_by_shape.values())[:_SAMPLE_SIZE]
 
 
 def _guess_from_values(name: str, values: Sequence[ParsedEntry], context: Context) -> _Guess:
@@ -225,8 +238,8 @@ def _guess_from_values(name: str, values: Sequence[ParsedEntry], context: Contex
     readings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
     # A value that is only partly understood has a note as its last entry, so it counts as a note.
     kinds = Counter(kind_of(reading.entries[-1]) for reading in readings)
-    commonest, _ = kinds.most_common()[0]
-    use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)
+    commonest_kind, _ = kinds.most_common()[0]
+    use = next((use for use, kind in KIND_BY_USE.items() if kind is commonest_kind), Use.NOTES)
     sure = all(isinstance(reading, Sure) for reading in readings) and len(kinds) == 1
     unlikely_supply = use == Use.SUPPLY and not sounds_counted(name)
     unlikely_weapon = use == Use.WEAPON and not sounds_like_a_weapon(name)

@@ -20,9 +20,9 @@ WeaponColumns: TypeAlias = tuple[Column, Column]
 
 
 def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
-    """Joins a row's current and maximum health, as `12/20`, unless they cannot make a pool.
+    """Joins a row's current and maximum health into one cell: `12` and `20` become `12/20`.
 
-    `health` is the game's word for it, which is also the use of the maximum's column.
+    `health` is the use of the maximum's column, which is the game's word for health.
     """
     text_by_column = dict(cells)
     current = next((c for c in text_by_column if c.use == Use.CURRENT_HEALTH), None)
@@ -34,7 +34,7 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
         if left is not None and full is not None and left <= full:
             text_by_column[maximum] = f"{left}/{full}"
             del text_by_column[current]
-    elif current:  # it serves as the maximum too
+    elif current:  # with no maximum, the current health is taken as the maximum
         text_by_column[current._replace(use=health)] = text_by_column.pop(current)
     return list(text_by_column.items())
 
@@ -55,7 +55,7 @@ def with_weapons_joined(cells: Sequence[Cell], pairs: Sequence[WeaponColumns]) -
     joined = dict(cells)
     for name_column, dice_column in pairs:
         dice = joined.get(dice_column, "")
-        if weapons := _weapons_given_dice_by(dice, joined.get(name_column, "")):
+        if weapons := _weapons_that_take(dice, joined.get(name_column, "")):
             joined[name_column] = ", ".join(_weapon_entry(weapon, dice) for weapon in weapons)
             del joined[dice_column]
     return list(joined.items())
@@ -75,16 +75,21 @@ def weapon_pairs(columns: Sequence[Column]) -> list[WeaponColumns]:
 
 
 def _holds_dice(column: Column) -> bool:
+    """Returns whether a column is titled like `Damage`, or its first cell is like `1d8` or `3`."""
     return bool(re.search(HARM, column.title, re.IGNORECASE)) or _is_an_amount(column.sample)
 
 
 def _is_an_amount(cell: str) -> bool:
+    """Returns whether a cell is dice, such as `1d8`, or just a number."""
     parsed = parse_cell(cell, title="", name="")
     return bool(parsed.dice) or (bool(parsed.number) and not parsed.leftover)
 
 
-def _weapons_given_dice_by(dice: str, names: str) -> list[str]:
-    """Returns the weapons in the cell `names`, if the cell `dice` holds the dice that they lack."""
+def _weapons_that_take(dice: str, names: str) -> list[str]:
+    """Returns the weapons in the cell `names` that the cell `dice` is the damage of.
+
+    `1d6` and `claw, bite` give both weapons. Names that have their own dice give none.
+    """
     if fault_in(names) or fault_in(dice) or has_dice(names):
         return []
     has_several_amounts = "," in dice  # `1-3, 1-6` is not shared out among `claw, bite`

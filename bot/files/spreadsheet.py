@@ -52,11 +52,11 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
     if reader.game_column is None:
         # Refuses the whole file if its columns are unusable, as when none holds names.
         # `reader.characters()` would catch that refusal, and repeat it for every row.
-        reader.columns(reader.usual_game())
+        reader.columns(reader.default_game())
 
     characters = reader.characters()
 
-    game = characters[0].sheet.game if characters else reader.usual_game()
+    game = characters[0].sheet.game if characters else reader.default_game()
     if grid.merged:
         warnings = [
             *warnings,
@@ -75,7 +75,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
 
 def _data_rows(grid: Grid) -> list[GridRow]:
     """Returns the grid's rows, silently dropping repeats of the header and `Total` rows."""
-    rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
+    rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]  # two cells tell a repeat
     rows = [row for row in rows if not _TOTALS.fullmatch(_label(row))]
     if not 1 <= len(rows) <= MAX_ROWS:
         raise Refusal(TOO_MANY_ROWS)  # its wording also covers having no rows
@@ -98,7 +98,7 @@ def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
         return False
     others = [other for other in rows if _label(other) not in _MAYBE_A_STATISTIC]
 
-    def agrees(at: int) -> bool:
+    def matches_its_column(at: int) -> bool:
         """Returns whether the row's cell `at` is within 0.5 of its column's `statistic`."""
         stated = _number_in(row.cell(at))
         column = [_number_in(other.cell(at)) for other in others]
@@ -106,10 +106,11 @@ def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
         return stated is not None and len(numbers) > 1 and abs(statistic(numbers) - stated) < 0.5
 
     filled = [at for at, cell in enumerate(row.cells) if cell][1:]  # the first is the label
-    return bool(filled) and all(map(agrees, filled))
+    return bool(filled) and all(map(matches_its_column, filled))
 
 
 def _number_in(cell: str) -> float | None:
+    """Returns the number in a cell such as `12`, `1.5` or `35%`, or else None."""
     number = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?%?", cell)
     return float(number[1]) if number else None
 
@@ -128,7 +129,8 @@ class _RowReader:
             f"{row.place}: It is not under the first table's header." for row in grid.outside
         ]
 
-    def usual_game(self) -> str:
+    def default_game(self) -> str:
+        """Returns the game for a row that names none: the sender's, the titles' or the seat's."""
         return require_a_game(
             self._choices.game or self._game_by_titles or self._choices.usual_game
         )
@@ -137,10 +139,11 @@ class _RowReader:
         return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
 
     def _columns(self, game: str) -> list[Column]:
+        """Returns each column with its use. Refuses if none has names, unless uses were chosen."""
         context = self._collector(game).context()
-        chosen = self._choices.answers
-        columns = columns_of(self._grid, GAMES[game].blank, context, chosen)
-        if not chosen and not any(column.use == Use.NAME for column in columns):
+        chosen_uses = self._choices.answers
+        columns = columns_of(self._grid, GAMES[game].blank, context, chosen_uses)
+        if not chosen_uses and not any(column.use == Use.NAME for column in columns):
             raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
         return columns
 
@@ -167,20 +170,20 @@ class _RowReader:
                 "Add one, or put quotes round any cell that has a comma in it."
             )
         game_cell = "" if self.game_column is None else row.cell(self.game_column)
-        game = game_named(game_cell) if game_cell else self.usual_game()
+        game = game_named(game_cell) if game_cell else self.default_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
-        fields = {
+        about = {
             _NON_SHEET_FIELDS[column.use]: " ".join(cell.split())
             for column, cell in cells
             if column.use in _NON_SHEET_FIELDS
         }
-        if "name" not in fields or is_broken(fields["name"]):
-            raise Refusal(f"It has no name. {fault_in(fields.get('name', ''))}".rstrip())
+        if "name" not in about or is_broken(about["name"]):
+            raise Refusal(f"It has no name. {fault_in(about.get('name', ''))}".rstrip())
         filled_cells = [cell for cell in row.cells if cell]
         if len(filled_cells) == 1:
-            raise Refusal(f"{quote(fields['name'])} is only a name, as a heading would be.")
-        return file_character(fields, self._edit(row, cells, game), game)
+            raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
+        return file_character(about, self._edit(row, cells, game), game)
 
     def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""
