@@ -38,7 +38,7 @@ _MOST_EFFECTS = 10 * MAX_EFFECTS
 
 
 def within_bounds(sheet: S) -> S:
-    """Refuses a number that could not have been typed, and tidies the names."""
+    """Returns the sheet with its names tidied, or refuses it if it could not have been typed."""
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
     # These entries may include AEP, which the limit on a typed sheet does not count.
     within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
@@ -94,7 +94,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             if entry.does and not entry.dice:
                 raise Refusal(f"{name} is marked `{entry.does}`, but has no dice.")
         case Detail(text=text):
-            tidy(text)
+            tidy(text)  # only checks that it is neither blank nor too long
         case Routine(weapons=weapons):
             within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
     _require_valid_dice(entry, is_health=name == sheet.words.health)

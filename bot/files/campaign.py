@@ -41,7 +41,7 @@ MAX_EXPORTED_CHARACTERS = 25_000
 MAX_EXPORTED_LINES = 75_000
 MAX_EXPORTED_MACROS = 150_000
 MAX_PARTS = 10_000
-_SHORT = 2**20  # bytes
+_MAX_INDENTED_LENGTH = 2**20  # bytes
 
 
 class ExportedLedgerLine(Value):
@@ -82,8 +82,8 @@ class FileCharacter(Value):
 
     @property
     def is_exported(self) -> bool:
-        """Returns whether it is from the bot's export, as only other files set `pools_given`."""
-        return self.pools_given is None
+        """Returns whether it came from the bot's own export, and not a table or stat block."""
+        return self.pools_given is None  # the readers of those two always set it
 
     def sheet_in_place_of(self, old: AnySheet) -> AnySheet:
         """Returns the sheet to save when this character is imported over the sheet `old`.
@@ -137,11 +137,13 @@ class PackedCharacter(NamedTuple):
 
     @property
     def is_exported(self) -> bool:
-        """Returns whether it is from the bot's export, as only other files set `pools_given`."""
-        return self.pools_given is None
+        """Returns whether it came from the bot's own export, and not a table or stat block."""
+        return self.pools_given is None  # the readers of those two always set it
 
     def unpacked(self) -> FileCharacter:
+        """Parses the JSON back into a character."""
         character = FileCharacter.model_validate_json(self.json)
+        # Planning the import may have changed `name` and `npc`, and the JSON omits `pools_given`.
         return character.but(name=self.name, npc=self.npc, pools_given=self.pools_given)
 
 
@@ -171,7 +173,7 @@ class Campaign(Value):
         macros_field = '"macros":[\n' + ",\n".join(macros) + "\n]"
         unclosed_object = self.model_dump_json().removesuffix("}")
         text = ",".join([unclosed_object, characters_field, macros_field]) + "}"
-        if len(text) < _SHORT:
+        if len(text) < _MAX_INDENTED_LENGTH:
             text = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
         return text.encode()
 
@@ -194,9 +196,11 @@ def read_export(text: str) -> Export:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
     if len(listed_macros) > MAX_EXPORTED_MACROS:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
-    campaign = _valid(Campaign, data)
+    campaign = _validated(Campaign, data)
     characters = _packed(listed_characters, campaign.version)
-    macros = (_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros))
+    macros = (
+        _checked_macro(_validated(Macro, m, "macros", at)) for at, m in enumerate(listed_macros)
+    )
     effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
     stashes = tuple(stash.but(gear=gear_within_bounds(stash.gear)) for stash in campaign.stashes)
     return Export(campaign.but(effects=effects, stashes=stashes), characters, macros)
@@ -221,16 +225,16 @@ def _export_data(text: str) -> dict[str, Any]:
 def _packed(listed_characters: list[Any], version: int) -> list[PackedCharacter]:
     """Checks and packs one character at a time, so the largest export fits a worker's memory."""
     characters = []
-    for at, found in enumerate(listed_characters):
-        character = _valid(FileCharacter, found, "characters", at)
-        listed_characters[at] = None  # frees its memory
-        if version == 1:
-            sheet = format_1.upgrade_sheet(found["sheet"])
+    for index, raw_character in enumerate(listed_characters):
+        character = _validated(FileCharacter, raw_character, "characters", index)
+        listed_characters[index] = None  # frees its memory
+        if version == 1:  # the first export format wrote sheets differently
+            sheet = format_1.upgrade_sheet(raw_character["sheet"])
             character = character.but(sheet=character.sheet.model_validate(sheet))
         characters.append(PackedCharacter.of(_checked(character)))
-    names = Counter(fold(character.name) for character in characters)
-    if twice := next((name for name, times in names.items() if times > 1), None):
-        raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
+    name_counts = Counter(fold(character.name) for character in characters)
+    if repeated_name := next((name for name, times in name_counts.items() if times > 1), None):
+        raise Refusal(f"The export has two characters called {quote(repeated_name)}. Rename one.")
     return characters
 
 
@@ -241,8 +245,11 @@ def _pop_list(data: dict[str, Any], name: str) -> list[Any]:
     return found
 
 
-def _valid(model: type[V], data: Any, *place: object) -> V:
-    """Validates part of an export. A refusal names its `place`, such as `characters`, 3."""
+def _validated(model: type[V], data: Any, *place: object) -> V:
+    """Parses part of an export as `model`, or refuses and says where the mistake is.
+
+    `place` is the path to `data`: `"characters", 3` gives a place such as `characters.3.name`.
+    """
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -28,14 +28,14 @@ class GridRow(NamedTuple):
 
 def within_size_limits(rows: Iterable[GridRow]) -> list[GridRow]:
     """Returns the rows as a list, and refuses them as soon as they pass a size limit."""
-    kept, cells = [], 0
+    kept, cell_count = [], 0
     for row in rows:
         kept.append(row)
-        cells += len(row.cells)
+        cell_count += len(row.cells)
         at_most(f"{row.place}: A cell", max(row.cells, key=len), MAX_CELL)
         if len(kept) > MAX_ROWS + HEADER_WITHIN:
             raise Refusal(TOO_MANY_ROWS)
-        if cells > MAX_CELLS:
+        if cell_count > MAX_CELLS:
             raise Refusal(
                 f"A spreadsheet can have at most {MAX_CELLS:,} cells. Delete some columns or rows."
             )
@@ -51,7 +51,10 @@ def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> GridRo
 
 
 def is_all_a_table(text: str) -> bool:
-    """Returns whether the text is a Markdown table of some size, with at most a title besides."""
+    """Returns whether all lines but the first, which may be a title, make a `|` table.
+
+    It needs at least three such lines, each with the same number of cells, at least three.
+    """
     rows = [row.strip(" \t|") for row in text.splitlines() if row.strip()]
     below_the_first = rows[1:]
     cell_counts = {len(row.split("|")) for row in below_the_first}
@@ -59,19 +62,22 @@ def is_all_a_table(text: str) -> bool:
 
 
 def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
-    """Yields the rows that are not empty. Unless `strict`, an open quote swallows the rest."""
+    """Yields the non-empty rows of CSV-like text, or of a Markdown table.
+
+    A quote mark that is never closed is refused if `strict`, and otherwise takes in all the rest.
+    """
     # A Markdown table has a row such as `|---|:--:|` under its header.
-    markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
-    if markdown:  # the bars at a row's edges may be left off, and quotes mean nothing
+    is_markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
+    if is_markdown:  # the bars at a row's edges may be left off, and quotes mean nothing
         text = re.sub(r"(?m)^[ \t]*\||\*\*", "", text)  # drops opening bars and bold marks
-    csv.field_size_limit(len(text) + 1)
+    csv.field_size_limit(len(text) + 1)  # lifts the module's own limit on a cell's length
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=separator,
         skipinitialspace=True,
         strict=strict,
-        quoting=csv.QUOTE_NONE if markdown else csv.QUOTE_MINIMAL,
-        escapechar="\\" if markdown else None,
+        quoting=csv.QUOTE_NONE if is_markdown else csv.QUOTE_MINIMAL,
+        escapechar="\\" if is_markdown else None,
     )
     number = 0
     try:

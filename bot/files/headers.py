@@ -27,15 +27,18 @@ class Grid(NamedTuple):
     outside: Sequence[GridRow] = ()  # rows of data that are not under the header
 
     def widened(self) -> "Grid":
+        """Returns the grid with blank titles added, so that every cell has a title above it."""
         width = max((len(row.cells) for row in self.rows), default=0)
         return self._replace(titles=self.titles + [""] * (width - len(self.titles)))
 
 
 def title_key(title: str) -> str:
+    """Returns a title in a form for comparing: `**Max_HP**` gives `max hp`. A unit is dropped."""
     return fold(without_unit(title[:100].replace("_", " ").strip("* ")))
 
 
 def is_name_title(title: str) -> bool:
+    """Returns whether a title, such as `Name` or `Monster`, may head the characters' names."""
     return bool(_NAME_TITLE.fullmatch(title_key(title)))
 
 
@@ -142,6 +145,7 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     for separator in SEPARATORS:
         if top := _top_of_grid(text, separator, table_expected=expected):
             has_name_title = _header_signs(top.titles).has_name_title
+            # The best separator gives a `Name` title, then most known titles, then most columns.
             ranks[separator] = has_name_title, _count_known_titles(top.titles), len(top.titles)
     if not ranks:
         return None

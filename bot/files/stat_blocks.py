@@ -71,10 +71,10 @@ def _accepted_edit(reading: Reading, choices: Choices, warnings: Sequence[str]) 
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
-    """Returns the names that have a number after them, which may tell the game."""
+    """Returns the names that have a number after them, such as `speed` in `speed 10`."""
     names: list[str] = []
     for line in lines:
-        if not has_dice(line.text):  # a weapon's `hit` tells nothing
+        if not has_dice(line.text):  # a weapon's `hit`, as in `bite d8 hit 50`, fits either game
             names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
     return names
 
@@ -87,7 +87,7 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     rows = with_bracketed_scores_on_a_row(text).split("\n")
     about: dict[str, str] = {}
-    top_rows = list(takewhile(_is_above_the_entries, rows))
+    top_rows = list(takewhile(_is_blank_or_a_name, rows))
     titles: list[str] = []  # rows with no value, such as `Bog Imp` or `Sword`
     for row in top_rows:
         if name_row := _NAME_ROW.fullmatch(row):
@@ -105,7 +105,8 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     return about, lines
 
 
-def _is_above_the_entries(row: str) -> bool:
+def _is_blank_or_a_name(row: str) -> bool:
+    """Returns whether a row may stand above the entries: blank, `name: Imp`, `Imp` or `---`."""
     return not row.strip() or bool(_NAME_ROW.fullmatch(row)) or _is_title(row)
 
 
@@ -124,7 +125,7 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
         elif (
             key in ("npc", "merits")
             or (key == "type" and says_whether_npc(value))
-            or (key == "game" and _games_called(value))
+            or (key == "game" and _games_matching(value))
         ):
             about[key] = value
         else:  # such as `type: undead`, which is an ordinary entry
@@ -151,8 +152,9 @@ def _is_title(row: str) -> bool:
     return is_a_divider or not is_a_heading
 
 
-def _games_called(said: str) -> list[str]:
-    return matching(said, {fold(rules.title): name for name, rules in GAMES.items()})
+def _games_matching(text: str) -> list[str]:
+    """Returns the games whose titles the text may mean: `Lej` gives `["lejendary"]`."""
+    return matching(text, {fold(rules.title): name for name, rules in GAMES.items()})
 
 
 def other_game_warnings(game: str, choices: Choices) -> list[str]:
@@ -166,7 +168,7 @@ def other_game_warnings(game: str, choices: Choices) -> list[str]:
 
 def game_named(said: str) -> str:
     """Returns the game that a file names, as in `game: lejendary`, or refuses."""
-    games = _games_called(said)
+    games = _games_matching(said)
     if not games:
         raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
     return games[0]
@@ -179,15 +181,18 @@ def require_a_game(game: str | None) -> str:
 
 
 def game_shown_by(names: Iterable[str]) -> str | None:
-    """Returns the game, if these entries or columns have names that only one game uses."""
+    """Returns the one game that these names of entries or columns point to, or else None.
+
+    A game's `telltales` are names that only it uses, such as Lejendary's `Precision`.
+    """
     # Either game may say `weapon`, which `proper_name` would take for Lejendary's Weapons Ability.
     names = [name for name in names if fold(name) != "weapon"]
     names = [name.strip(" %(") for name in names]  # as in a column headed `Hit %`
-    fitting = []
+    possible_games = []
     for game, rules in GAMES.items():
         if any(rules.blank.proper_name(name) in rules.telltales for name in names):
-            fitting.append(game)
-    return fitting[0] if len(fitting) == 1 else None
+            possible_games.append(game)
+    return possible_games[0] if len(possible_games) == 1 else None
 
 
 def file_character(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
@@ -207,8 +212,8 @@ def file_character(about: dict[str, str], edit: Edit, game: str) -> FileCharacte
     )
 
 
-def says_whether_npc(said: str) -> bool:
-    return fold(said) in (*_YES, *_NO)
+def says_whether_npc(text: str) -> bool:
+    return fold(text) in (*_YES, *_NO)
 
 
 def is_npc(about: Mapping[str, str]) -> bool | None:

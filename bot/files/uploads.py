@@ -71,8 +71,10 @@ def _read_text(
 ) -> Contents | Unreviewed:
     """Reads a table, such as a CSV, or else a stat block. `path` is the file's name."""
     text = decoded.text
-    guess = f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
-    warnings = [] if decoded.is_unicode else [guess]
+    encoding_warning = (
+        f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
+    )
+    warnings = [] if decoded.is_unicode else [encoding_warning]
     is_named_as_a_table = path.suffix.lower() in (".csv", ".tsv")
     if grid := grid_in(text, expected=is_named_as_a_table or is_all_a_table(text)):
         return read_grid(grid, choices, kinds, warnings)
@@ -86,7 +88,7 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
     grids = _grids_by_page(data)
     refusals = []
     for name, grid_or_refusal in grids.items():
-        if choices.page not in ("", name):
+        if choices.page not in ("", name):  # another sheet was chosen
             continue
         if isinstance(grid_or_refusal, Refusal):
             refusals.append(grid_or_refusal)
@@ -96,9 +98,11 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            others = [other for other in grids if other != name]
+            other_pages = [other for other in grids if other != name]
             assert contents.preview
-            return contents._replace(preview=contents.preview._replace(page=name, pages=others))
+            return contents._replace(
+                preview=contents.preview._replace(page=name, pages=other_pages)
+            )
     raise refusals[0] if refusals else Refusal(_NO_HEADER)
 
 

@@ -29,7 +29,8 @@ def is_workbook(data: bytes) -> bool:
 
 
 def pages_of(data: bytes) -> Pages:
-    with _unless_damaged():
+    """Returns, by each visible sheet's name, a function that yields that sheet's rows."""
+    with _refusing_a_damaged_file():
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(file.file_size for file in archive.infolist()) > MAX_UNPACKED:
             raise Refusal(f"A workbook can unpack to at most {MAX_UNPACKED // 2**20} MB.")
@@ -44,7 +45,7 @@ def pages_of(data: bytes) -> Pages:
 
 
 @contextmanager
-def _unless_damaged() -> Iterator[None]:
+def _refusing_a_damaged_file() -> Iterator[None]:
     try:
         yield
     except (Refusal, MemoryError):
@@ -88,13 +89,14 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Pages:
 def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[GridRow]:
     """Yields the non-empty rows. `formulas` is the same sheet, loaded with its formulas."""
     # openpyxl lists no merged cells in read-only mode, so they are read from the XML.
-    with _unless_damaged():
+    with _refusing_a_damaged_file():
         xml = archive.read(sheet._worksheet_path)
+    # `mergeCell ref="A2:B4"` gives 2 and 4, the first and last rows of a merged block.
     spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]+):[A-Z]+([0-9]+)"', xml)
     merged_row_ranges = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
     sheet.reset_dimensions()  # the size that the file states may be wrong
     formulas.reset_dimensions()
-    with _unless_damaged():
+    with _refusing_a_damaged_file():
         rows_with_formulas = zip(sheet.rows, formulas.values, strict=True)
         for row_number, (cells, row_formulas) in enumerate(rows_with_formulas, start=1):
             _require_small(sheet.title, row_number, len(cells))
@@ -129,7 +131,11 @@ def _ods(data: bytes, archive: zipfile.ZipFile) -> Pages:
 
 
 def _ods_rows(table: Any) -> Iterator[GridRow]:
-    """Yields the non-empty rows, without expanding the empty ones repeated to the sheet's edge."""
+    """Yields a sheet's non-empty rows.
+
+    An .ods file stores a run of equal rows or cells once, with a count. Empty runs may reach the
+    sheet's edge, so they are only counted, and never expanded unless a filled cell follows.
+    """
     rows_above = 0
     for row in table.get_elements("descendant::table:table-row"):
         cells: list[str] = []
@@ -151,6 +157,7 @@ def _ods_rows(table: Any) -> Iterator[GridRow]:
 
 
 def _ods_text(cell: Any) -> str:
+    """Returns an odfdo cell's value as text, or its formula if no value was saved."""
     # odfdo would write a link as `[text](url)`, and only the text is wanted.
     paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))
     shown = "\n".join(paragraph.inner_text for paragraph in paragraphs)
