@@ -42,31 +42,30 @@ class Plan(NamedTuple):
 
 def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     """Works out what importing a file would do. With `only_missing`, it only adds what is gone."""
-    if incoming.campaign:
+    if incoming.campaign:  # the file is a whole server's export
         table.require_gm("import a server's data")
         require_the_same_export(table, incoming.campaign.part)
     listings = table.store.listings()
-    counterparts = _counterparts(
-        table, incoming.characters, [c for c in listings if not c.is_a_copy]
-    )
+    originals = [listing for listing in listings if not listing.is_a_copy]
+    counterparts = _counterparts(table, incoming.characters, originals)
     pairs, left_out = _pairs(table, incoming, counterparts, only_missing=only_missing)
-    if not (pairs or incoming.campaign):
+
+    if not pairs and not incoming.campaign:  # there is nothing to import
         if left_out:
             raise Refusal(left_out[0])
         why = "All of them are here already." if incoming.characters else "No row can be read."
         raise Refusal(f"{why} Nothing changed.")
-    total = len(listings) + sum(not old for _, old in pairs)
+    total = len(listings) + sum(old is None for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
+
     if only_missing:
         missing = _only_missing(table, incoming, counterparts.values())
         return Plan(missing, pairs, replaces={}, left_out=left_out)
-    # The user must agree to all that is replaced: characters, and things such as `a stash`.
-    characters = {old.id: _name_in_a_warning(new, old) for new, old in pairs if old}
-    other_things = {name: name for name in _overwritten(table, incoming)}  # these have no ids
-    warnings = [_NO_REFUND] if _may_lose_advances(table, characters) else []
-    return Plan(
-        incoming, pairs, replaces=characters | other_things, left_out=left_out, warnings=warnings
-    )
+    replaces = {old.id: _name_in_a_warning(new, old) for new, old in pairs if old}
+    warnings = [_NO_REFUND] if _may_lose_advances(table, replaces) else []
+    for thing in _overwritten(table, incoming):
+        replaces[thing] = thing  # a thing such as `a stash` has no id, so its name is its key
+    return Plan(incoming, pairs, replaces, left_out, warnings)
 
 
 def _may_lose_advances(table: Table, replaced_ids: Iterable[str]) -> bool:
@@ -83,12 +82,11 @@ def _pairs(
     """Returns each character to import with the one it replaces, and notes on any left out.
 
     `counterparts` holds the matching characters here, by their names in the file. With
-    `only_missing`, a character who is here is skipped, unless the file holds the next lines of a
-    ledger that was exported in several files.
+    `only_missing`, a character who is here is skipped, unless the file continues its ledger.
     """
     whole_server = incoming.campaign is not None
     names_in_use = {listing.folded for listing in table.store.listings()}
-    names_of_the_replaced = {old.folded for old in counterparts.values()}
+    matched_names = {old.folded for old in counterparts.values()}
     pairs = []
     left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
@@ -96,11 +94,13 @@ def _pairs(
         if old and only_missing and not _continues_the_stored_ledger(table, new, old):
             continue
         new = _with_npc_settled(table, new, old)
-        if old is None and fold(new.name) in names_of_the_replaced:
-            # The character who has this name here was matched to another in the file.
-            new = _marked_as_imported(new)
-        belongs_to_another = old is not None and not table.controls(old)
-        if belongs_to_another or (old is None and fold(new.name) in names_in_use):
+        if old:
+            name_is_taken = not table.controls(old)
+        else:
+            if fold(new.name) in matched_names:  # its namesake here matches another in the file
+                new = _marked_as_imported(new)
+            name_is_taken = fold(new.name) in names_in_use
+        if name_is_taken:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
         if old and (why := _why_it_cannot_replace(new, old, whole_server=whole_server)):
             left_out.setdefault(why, []).append(old.name)
@@ -193,7 +193,9 @@ def _continues_the_stored_ledger(table: Table, new: PackedCharacter, old: Listin
 
     A long ledger is exported in several files. `earlier_lines` counts those of the earlier files.
     """
-    return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
+    if not new.earlier_lines:
+        return False
+    return new.earlier_lines == table.store.ledger.count(character=old.id)
 
 
 def _name_in_a_warning(new: PackedCharacter, old: Listing) -> str:
@@ -219,18 +221,17 @@ def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: 
 def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None) -> None:
     """Refuses an NPC from a player, an incomplete character, or files imported out of order.
 
-    A long ledger is exported in several files. `old` is the character that `new` would replace.
+    `old` is the character that `new` would replace.
     """
     if new.npc:
         table.require_gm("import NPCs")
     else:
         require_complete(table, new.name, new.game, new.missing)
-    lines_in_earlier_files = new.earlier_lines
-    stored_lines = 0
-    if old and lines_in_earlier_files:
-        stored_lines = table.store.ledger.count(character=old.id)
-    if table.is_gm and lines_in_earlier_files > stored_lines:  # only a GM imports ledgers
-        raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
+    # A long ledger is exported in several files, and `earlier_lines` counts those before this one.
+    if new.earlier_lines and table.is_gm:  # only a GM imports ledgers
+        stored_lines = table.store.ledger.count(character=old.id) if old else 0
+        if stored_lines < new.earlier_lines:
+            raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
 def _only_missing(
@@ -286,22 +287,23 @@ def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
 
 
 def _overwritten(table: Table, incoming: FileContents) -> list[str]:
-    """Returns what the import would replace besides characters."""
+    """Returns what the import would replace besides characters, such as `the GM role`."""
     campaign = incoming.campaign
     if not campaign:
         return []
     store = table.store
-    here, in_file, default = table.settings, settings_from(table, campaign), Settings()
-    tables = campaign.tables if campaign.server == table.caller.server else ()
-    macros = store.macros.rows(incoming.macros)
+    settings, new_settings = table.settings, settings_from(table, campaign)
+    new_games = campaign.tables if campaign.server == table.caller.server else ()
+    new_stashes = stashes_from(table, campaign)
+    stored_macros = store.macros.rows(incoming.macros)
     # Nothing is lost if the value here is unset (None, or the default) or equals the file's.
     is_overwritten = {
-        "the switches": here.switches not in (default.switches, in_file.switches),
-        "the GM role": here.gm_role not in (None, in_file.gm_role),
-        "a table's game": any(store.table_games.get(t.channel) not in (None, t) for t in tables),
-        "a stash": any(
-            store.stashes.get(s.id) not in (None, s) for s in stashes_from(table, campaign)
+        "the switches": settings.switches not in (Settings().switches, new_settings.switches),
+        "the GM role": settings.gm_role not in (None, new_settings.gm_role),
+        "a table's game": any(
+            store.table_games.get(new.channel) not in (None, new) for new in new_games
         ),
-        "some macros": any(row != incoming.macros[row.key] for row in macros),
+        "a stash": any(store.stashes.get(new.id) not in (None, new) for new in new_stashes),
+        "some macros": any(row != incoming.macros[row.key] for row in stored_macros),
     }
     return [what for what, overwritten in is_overwritten.items() if overwritten]

@@ -105,8 +105,7 @@ class _BatchMaker:
         importer, batch = self._importer, self.batch
         in_file = imported.packed.unpacked()
         old = CHARACTERS.load(imported.old.data) if imported.old else None
-        is_a_server_export = bool(importer.from_server)
-        if is_a_server_export:
+        if importer.from_server:  # the file is a whole server's export
             character = _from_server_export(importer, in_file, old, self._free_id(in_file.id))
         elif old:
             character = _replacing(importer, in_file, old)
@@ -211,8 +210,7 @@ def _lines_in_common(exported: Sequence[ExportedLedgerLine], stored: Sequence[Ro
     same = 0
     for line, row in zip(exported, stored, strict=False):
         stored_line = LEDGER.load(row.data)
-        exported_fields = dict(line)
-        if any(getattr(stored_line, name) != value for name, value in exported_fields.items()):
+        if any(getattr(stored_line, name) != value for name, value in dict(line).items()):
             break
         same += 1
     return same

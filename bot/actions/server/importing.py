@@ -134,10 +134,11 @@ class Import:
         """
         imported = import_saving.imported_characters(table, plan)
         importer = import_saving.importer_of(table, plan)
+        build_rows = partial(make_batch, importer, imported)
         if sum(character.json_length for character in imported) < _MIN_JSON_FOR_A_WORKER:
-            return self._save(table, plan, make_batch(importer, imported))
-        then = partial(self._save_if_unchanged, contents, importer, imported)
-        return InWorker(_capped_job(partial(make_batch, importer, imported)), then)
+            return self._save(table, plan, build_rows())
+        save_rows = partial(self._save_if_unchanged, contents, importer, imported)
+        return InWorker(_capped_job(build_rows), then=save_rows)
 
     def _save_if_unchanged(
         self,
@@ -172,12 +173,11 @@ class Import:
 
     def _use_up_the_question(self, table: Table) -> None:
         """Deletes the question that was just answered, if any, and the file stored with it."""
-        answered_offer = self.answered_offer
-        if answered_offer:
-            had_its_file = uploads.drop(table.store, answered_offer)
+        if self.answered_offer:
+            had_its_file = uploads.drop(table.store, self.answered_offer)
             if not had_its_file:
                 raise Refusal(STALE)
-            table.claim(answered_offer, PendingImport)  # deletes the offer
+            table.claim(self.answered_offer, PendingImport)  # deletes the offer
 
 
 def _capped_job(work: Callable[[], T]) -> Job[T]:
@@ -303,17 +303,18 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("importing.fixed", LONG_READING)
 def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
-    """Imports the text of the Fix form in place of the uploaded file.
+    """Starts the import over, with the Fix form's text in place of the uploaded file.
 
     `boxes` maps each box's lower-case title to its text.
     """
     game = _reviewed_draft(table, offer).game
-    rows = []
+    sections = []  # one for each filled box: its heading, and under that its text
     for heading, title in GAMES[game].blank.words.headings.items():
         if text := boxes.get(title.lower(), "").strip():
-            rows.append(f"{heading}:\n{quoted(text) if heading is Heading.NOTES else text}")
+            if heading is Heading.NOTES:
+                text = quoted(text)  # so that none of it is read as an entry
+            sections.append(f"{heading}:\n{text}")
     pending = _reopened_import(table, offer, answers={}, previewed=False).pending
-    new_file = stat_block_file(pending.about_the_character | {"game": game}, "\n".join(rows))
-    return Import(Upload("fixed.txt", new_file), pending, answered_offer=offer).read_and_continue(
-        table
-    )
+    new_file = stat_block_file(pending.about_the_character | {"game": game}, "\n".join(sections))
+    new_import = Import(Upload("fixed.txt", new_file), pending, answered_offer=offer)
+    return new_import.read_and_continue(table)
