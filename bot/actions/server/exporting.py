@@ -122,23 +122,19 @@ class _Part:
         `who` is the id of the exported character, or "" for a whole server.
         """
         buttons = []
-        latest_change = journal.latest_change(self._store)  # the same in every part of one export
-        if self.next_part_start or self._start.part > 1:
-            part = Part(
-                number=self._start.part, moment=latest_change, last=not self.next_part_start
-            )
+        if self.next_part_start or self._start.part > 1:  # the export takes several files
+            moment = journal.latest_change(self._store)  # the same in every part of one export
+            part = Part(number=self._start.part, moment=moment, last=not self.next_part_start)
             campaign = campaign.but(part=part)
             title += f", part {part.number}"
             file_stem += f"-part-{part.number}"
-            what_is_next = (
-                "**Press Next part for the rest.**"
-                if self.next_part_start
-                else "This is the last part."
-            )
-            text += f"\nIt is too large for one file. Import the parts in order. {what_is_next}"
-        if self.next_part_start:
-            next_part_args = (who, *self.next_part_start, latest_change)
-            buttons.append(button("Next part", Verb.EXPORT_PART, *next_part_args, tone=Tone.PLAIN))
+            text += "\nIt is too large for one file. Import the parts in order. "
+            if self.next_part_start:
+                text += "**Press Next part for the rest.**"
+                options = (who, *self.next_part_start, moment)  # those of the action `next_part`
+                buttons.append(button("Next part", Verb.EXPORT_PART, *options, tone=Tone.PLAIN))
+            else:
+                text += "This is the last part."
         data = campaign.to_file(self.characters, self.macros)
         file = File(file_name(file_stem, table.caller.now, "json"), data)
         return Card(title, text, private=True, file=file, buttons=buttons)
@@ -243,8 +239,6 @@ def next_part(
             "Export again from the start."
         )
     start = Bookmark(part, owner, character, line)
-    return (
-        _export_character(table, table.character(who), start)
-        if who
-        else _export_server(table, start)
-    )
+    if who:
+        return _export_character(table, table.character(who), start)
+    return _export_server(table, start)

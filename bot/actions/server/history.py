@@ -14,7 +14,6 @@ from bot.cards.card import Button, Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, entry_label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
-from bot.records.characters import Listing
 from bot.records.log import KEPT_DAYS, MAX_LOOK_BACK, LogEntry, Undoer, VisibleEntry
 from bot.records.redaction import all_seen
 from bot.rules.battle.fight import MAX_COMBATANTS
@@ -36,8 +35,9 @@ def _can_be_undone(entry: LogEntry) -> bool:
     return entry.undoer != Undoer.NOBODY and not entry.undone and entry.undoes is None
 
 
-def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEntry]:
-    recent = islice(reader.newest_first(before), MAX_LOOK_BACK)
+def undoable(reader: LogReader) -> Iterator[VisibleEntry]:
+    """Yields the recent log entries that can be undone, newest first."""
+    recent = islice(reader.newest_first(), MAX_LOOK_BACK)
     return (visible for visible in recent if _can_be_undone(visible.entry))
 
 
@@ -167,23 +167,24 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry)
     _require_names_free(table, before_rows)
+
+    # The action is read for the card first, since the undo may delete characters that it names.
     is_public = _players_can_see(table, shown)
     may_show_secrets = table.is_gm and not is_public
     reader = LogReader(table, gm=may_show_secrets)
     visible = reader.visible(shown)
-    reader.remember_names_in(visible)  # the undo may delete those characters
+    reader.remember_names_in(visible)
 
     journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
     # Keep the dice that others rolled, such as a target's evade, for the GM's Same dice button.
     same_dice.gather_dice(table, entry.number)
 
-    restored = _characters_to_show(table, visible, public=is_public)
-    ids_on_card = [character.id for character in restored[:MAX_COMBATANTS]]
-    on_card = all_seen(table.store.characters.with_ids(ids_on_card))
+    changed_ids = _ids_to_show(table, visible, public=is_public)
+    on_card = all_seen(table.store.characters.with_ids(changed_ids[:MAX_COMBATANTS]))
     merits_changed = bool(table.store.ledger.written_keys())
     card = taken_back_card(
-        title, visible, reader.named, on_card, total=len(restored), merits=merits_changed
+        title, visible, reader.named, on_card, total=len(changed_ids), merits=merits_changed
     )
     return card.privately(not is_public)
 
@@ -193,13 +194,16 @@ def _players_can_see(table: Table, entry: LogEntry) -> bool:
     return bool(as_a_player_sees_it.log_events) and not entry.personal
 
 
-def _characters_to_show(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:
-    """Returns those whom an undo changed. A `public` card omits NPCs that players don't know of."""
-    restored = [character for _, character in table.store.changed_characters() if character]
-    if not public:
-        return restored
-    mentioned = {who for event in undone.log_events for who in logged.characters_in(event)}
-    return [c for c in restored if c.id in mentioned or not is_unmet(table, c)]
+def _ids_to_show(table: Table, undone: VisibleEntry, *, public: bool) -> list[str]:
+    """Returns the ids of the characters whom an undo has changed.
+
+    A `public` card leaves out NPCs that the players have not met, unless `undone` names them.
+    """
+    changed = [after for _, after in table.store.changed_characters() if after]
+    if public:
+        mentioned = {who for event in undone.log_events for who in logged.characters_in(event)}
+        changed = [c for c in changed if c.id in mentioned or not is_unmet(table, c)]
+    return [character.id for character in changed]
 
 
 def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
@@ -225,19 +229,18 @@ def _refusal_to_undo(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 
     If `entry` is itself an undo, `shown` is the action that it undid.
     """
-    names = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
-    who_may = names.get(Undoer(entry.undoer), "a GM")
+    wording = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
+    who_may = wording.get(Undoer(entry.undoer), "a GM")
     if entry.undoes is not None:
         return Refusal(f"Only {who_may} can redo this: {_described(table, shown)}.")
     why = f"Only {who_may} can undo this: {_described(table, entry)}."
+
     reader = reader_of(table)
-    undoable_instead = next(
-        (visible for visible in islice(undoable(reader), PAGE) if may_undo(table, visible.entry)),
-        None,
-    )
-    if undoable_instead and _is_safe_to_offer(table, undoable_instead.entry):
-        answer = {entry_label(undoable_instead, reader.named): str(undoable_instead.entry.number)}
-        return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
+    recent = islice(undoable(reader), PAGE)
+    their_latest = next((visible for visible in recent if may_undo(table, visible.entry)), None)
+    if their_latest and _is_safe_to_offer(table, their_latest.entry):
+        label, number = entry_label(their_latest, reader.named), str(their_latest.entry.number)
+        return Ask(f"{why} Undo this one of yours instead?", "entry", {label: number})
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 
 

@@ -42,24 +42,26 @@ class LogReader:
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
         """Returns the entry with the events that this reader may see."""
-        log_events = entry.log_events  # decoded anew on each access
-        if self._answers_an_undone_call(entry, log_events):
+        events = entry.log_events  # decoded anew on each access
+        if self._answers_an_undone_call(entry, events):
             entry = entry._replace(undone=True)
         if entry.personal:  # a private entry, such as saving a macro, is hidden even from a GM
             reader_is_its_author = entry.user == self._table.caller.user
-            return VisibleEntry(entry, log_events if reader_is_its_author else [])
-        if self._gm:
-            return VisibleEntry(entry, log_events)
-        events = []
-        for event in log_events:
+            return VisibleEntry(entry, events if reader_is_its_author else [])
+        return VisibleEntry(entry, events if self._gm else self._for_a_player(entry, events))
+
+    def _for_a_player(self, entry: LogEntry, events: list[LogEvent]) -> list[LogEvent]:
+        """Returns those of the entry's events that a player may see, without hidden numbers."""
+        shown = []
+        for event in events:
             if event.secret:
                 continue
             if self.is_here(entry, event):
-                events.append(event)
+                shown.append(event)
             elif isinstance(event, _SHEET_CHANGES) and self.named(event.who).owner:
                 # A change to a player's sheet shows in any room, but an award's reason does not.
-                events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
-        return VisibleEntry(entry, seen_log_events(events, self.named))
+                shown.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
+        return seen_log_events(shown, self.named)
 
     def _answers_an_undone_call(self, entry: LogEntry, events: list[logged.LogEvent]) -> bool:
         """Returns whether the entry is a roll for a call whose offer an undo has deleted."""

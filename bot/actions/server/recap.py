@@ -40,7 +40,9 @@ def _entries_with_play(
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         if entry.undone:
             continue
-        entry, events = reader.visible(entry)  # marks a roll for an undone call as undone
+        entry, events = reader.visible(
+            entry
+        )  # may find it undone too, if it answers an undone call
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
         if events and not entry.undone:
             yield VisibleEntry(entry, events)
