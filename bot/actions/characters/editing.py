@@ -262,9 +262,13 @@ def _require_may_create(table: Table, draft: Draft) -> None:
 def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     owner = None if draft.npc else table.caller.user
     character = Character(
-        id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
+        id=table.new_id(),
+        name=draft.name,
+        owner=owner,
+        sheet=sheet,
+        portrait=draft.portrait,
+        locked=owner is not None and inherits_a_lock(table, owner),
     )
-    character = character.but(locked=owner is not None and inherits_a_lock(table, owner))
     character = character.with_template_from_sheet()  # gives an NPC the template for its copies
     character = table.store.characters.put(seated_here(table, character))
     card = new_card(table.in_full(character))

@@ -1,5 +1,7 @@
 """Looking at characters, and speaking as one."""
 
+from math import ceil
+
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.finding import acting_character, find, known_characters
 from bot.actions.base.holders import names_the_stash, stash_here
@@ -20,9 +22,9 @@ MAX_SPEECH = 1_500
 
 def looked_up(table: Table, who: str | None, game: str | None = None) -> Character:
     """Returns the named character, or else the caller's own. Looking needs no rights."""
-    return (
-        find(table, who) if who is not None else acting_character(table, None, game, in_play=False)
-    )
+    if who is None:
+        return acting_character(table, None, game, in_play=False)
+    return find(table, who)
 
 
 def player_of(table: Table, character: Character) -> str:
@@ -76,11 +78,11 @@ def show(table: Table, character: str) -> Card | Done:
 @action("sheets.show_list", READING)
 def show_list(table: Table, page: int = 1) -> Card:
     here = (table.caller.seat, table.caller.room)
-    # Those seated here come first, then players' characters, each by name.
+    # False sorts first: those seated here lead, and players' characters precede NPCs.
     listings = sorted(
         known_characters(table), key=lambda c: (c.seat not in here, not c.owner, c.folded)
     )
-    pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
+    pages = max(ceil(len(listings) / PER_PAGE), 1)
     page_number = min(page, pages)
     start = (page_number - 1) * PER_PAGE
     shown = table.store.characters.with_ids(c.id for c in listings[start:][:PER_PAGE])
