@@ -85,25 +85,25 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
 
 def read_cell(cell: str, column: Column, sheet: Sheet, collector: EntryCollector) -> None:
     """Adds the cell to `collector` as its column's use says, or as a note if it does not suit."""
-    reader, title = sheet.reader, column.title
     one_line = " ".join(cell.split())
+    titled_line = Line(heading=None, text=f"{column.title}: {one_line}")
     if why := fault_in(cell):
-        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
+        collector.keep_as_a_note(titled_line, why)
     elif len(cell) > MAX_ENTRY:
-        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
+        collector.keep_as_a_note(titled_line, "It is too long.")
     elif column.use == Use.CURRENT_HEALTH:
         # A valid one never gets here: `with_health_joined` has merged it with its maximum.
         why = "It must be a whole number, no greater than a fixed maximum."
-        collector.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
-    elif column.use in reader.DETAILS:  # such as Race
-        collector.add_lines([Line(None, f"{column.use}: {one_line}")])
-    elif fold(title) == "routine":
-        collector.add_lines([Line(None, f"{title}: {one_line}")])
+        collector.keep_as_a_note(titled_line, why)
+    elif column.use in sheet.reader.DETAILS:  # such as Race
+        collector.add_lines([Line(heading=None, text=f"{column.use}: {one_line}")])
+    elif fold(column.title) == "routine":
+        collector.add_lines([titled_line])
     elif column.use == Use.ENTRIES:  # a list, which is read as a stat block
-        heading = title if is_a_heading(title) else "gear"
+        heading = column.title if is_a_heading(column.title) else "gear"
         collector.add_lines(split_into_lines(f"{heading}: {cell}", Heading.GEAR))
     else:
-        _read_value(cell, column, reader, collector)
+        _read_value(cell, column, sheet.reader, collector)
 
 
 def _read_value(cell: str, column: Column, reader: Reader, collector: EntryCollector) -> None:
@@ -113,15 +113,16 @@ def _read_value(cell: str, column: Column, reader: Reader, collector: EntryColle
     entry_name = column.use if is_game_score else name_in(column.title)
     parsed = parse_cell(cell, column.title, entry_name)
     kind = _kind_in(column, parsed, reader)
+    is_a_fraction = re.fullmatch("0?[.,][0-9]{1,2}", cell)  # such as `0.35`, which may mean 35%
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
-        collector.add_lines(
-            [line._replace(kind_by_heading=kind) for line in split_into_lines(cell, Heading.GEAR)]
-        )
-    elif is_game_score and parsed.unit == "%" and not reader.named_kind(parsed):  # `Speed 12%`
+        lines = split_into_lines(cell, Heading.GEAR)
+        collector.add_lines([line._replace(kind_by_heading=kind) for line in lines])
+    elif is_game_score and parsed.unit == "%" and not reader.named_kind(parsed):
+        # The game's rules do not accept this value, as with `Speed 12%`.
         collector.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
-    elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, reader):
-        percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
-        collector.add_as(parsed._replace(number=percent, unit="%", ambiguous=True), kind)
+    elif is_a_fraction and _takes_percent(parsed, kind, reader):
+        percent = round(float(cell.replace(",", ".")) * 100)
+        collector.add_as(parsed._replace(number=str(percent), unit="%", ambiguous=True), kind)
     elif parsed.has_value:
         collector.add_as(parsed, kind)
     else:

@@ -49,16 +49,19 @@ def columns_of(
 
     `chosen` holds the uses that the file's sender picked, by column number. They override guesses.
     """
-    # No two guesses may fill one slot: a use such as `Speed`, or a named one such as `Weapon bite`.
+    # Only one column may be the `Speed`. Several may be a `Weapon`, if their titles differ.
     unique_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
-    taken_slots = unique_uses.intersection(chosen.values())
+    taken_roles = unique_uses.intersection(chosen.values())
     columns = []
-    for guess in _guessed_columns(grid, sheet, context):
-        slot = guess.use if guess.use in unique_uses else f"{guess.use} {title_key(guess.title)}"
-        column = guess._replace(use=Use.NOTES, is_sure=False) if slot in taken_slots else guess
-        taken_slots.add(slot)
-        columns.append(column)
-    return [c._replace(use=chosen.get(str(c.number), c.use)) for c in columns]
+    for column in _guessed_columns(grid, sheet, context):
+        role = column.use
+        if role not in unique_uses:
+            role += f" {title_key(column.title)}"  # as in `Weapon bite`
+        if role in taken_roles:
+            column = column._replace(use=Use.NOTES, is_sure=False)
+        taken_roles.add(role)
+        columns.append(column._replace(use=chosen.get(str(column.number), column.use)))
+    return columns
 
 
 def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Column]:
@@ -128,20 +131,16 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 
 def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
-    """Returns the uses of columns such as `Max HP` and `Current HP`, by column number.
-
-    A bare `HP` is the current health beside `Max HP`, the maximum beside `Current HP`, and a note
-    beside both.
-    """
+    """Returns the uses of columns such as `Max HP`, `Current HP` and `HP`, by column number."""
     column_of = _pool_columns(sheet.words.health, titles, sheet)
-    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH}
-    missing_uses = [use for qualifier, use in uses.items() if qualifier not in column_of]
-    uses["bare"] = missing_uses[0] if missing_uses else Use.NOTES
-    lacks_a_maximum = set(column_of) == {"current"}
-    return {
-        at: _Guess(uses[qualifier], is_sure=not lacks_a_maximum)
-        for qualifier, at in column_of.items()
-    }
+    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "bare": Use.NOTES}
+    # A bare `HP` stands in for whichever of the other two is missing.
+    if "maximum" not in column_of:
+        uses["bare"] = uses["maximum"]
+    elif "current" not in column_of:
+        uses["bare"] = uses["current"]
+    is_sure = set(column_of) != {"current"}  # a lone `Current HP` leaves the maximum unknown
+    return {at: _Guess(uses[qualifier], is_sure) for qualifier, at in column_of.items()}
 
 
 def _aep_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
@@ -203,27 +202,33 @@ def _guess_from_cells(title: str, cells: Sequence[str], sheet: Sheet, context: C
     sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
     # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
     values = [p for p in sample if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
-    values_without_dice = [parsed for parsed in values if not parsed.dice]
+    numbers = [value for value in values if not value.dice]
     if not values and (is_a_heading(folded_title) or folded_title == "routine"):
         return _Guess(Use.ENTRIES, is_sure=True)
-    if _WEAPON_TITLE.fullmatch(folded_title):
-        # A cell such as `55` may be a chance to hit under `Attack`, but is damage under `Damage`.
-        title_says_damage = re.search(HARM, folded_title)
-        numbers_are_counts = all(map(is_a_counted_name, values_without_dice))  # as in `2 bites`
-        if title_says_damage or numbers_are_counts:
-            return _Guess(Use.WEAPON, is_sure=True)
-    proper_name = sheet.proper_name(entry_name)
-    if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
+    if _holds_weapons(folded_title, numbers):
+        return _Guess(Use.WEAPON, is_sure=True)
+
+    name_in_the_game = sheet.proper_name(entry_name)
+    if name_in_the_game in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        kinds = map(sheet.reader.named_kind, values_without_dice)
-        numbers_suit_the_score = all(kinds)  # the kind is None for a misfit, such as `Health 40%`
-        return _Guess(proper_name, is_sure=numbers_suit_the_score and not has_a_unit)
-    if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
+        numbers_suit_it = all(map(sheet.reader.named_kind, numbers))  # `Health 40%` would not
+        return _Guess(name_in_the_game, is_sure=numbers_suit_it and not has_a_unit)
+    if name_in_the_game == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return _Guess(Use.ARMOR, is_sure=True)
+
     mostly_text = len(values) * 2 < len(sample)
     if entry_name == UNTITLED or mostly_text or not values:
         return _Guess(Use.NOTES, is_sure=False)
     return _guess_from_values(entry_name, values, context)
+
+
+def _holds_weapons(folded_title: str, numbers: Sequence[ParsedEntry]) -> bool:
+    """Returns whether a column holds weapons. `numbers` are its cells such as `55` or `2 bites`."""
+    if not _WEAPON_TITLE.fullmatch(folded_title):
+        return False
+    # A cell such as `55` is damage under `Damage`, but may be a chance to hit under `Attack`.
+    title_says_damage = bool(re.search(HARM, folded_title))
+    return title_says_damage or all(map(is_a_counted_name, numbers))
 
 
 def _sample_of(cells: Sequence[str]) -> list[str]:

@@ -24,19 +24,19 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
 
     `health` is the use of the maximum's column, which is the game's word for health.
     """
-    text_by_column = dict(cells)
-    current = next((c for c in text_by_column if c.use == Use.CURRENT_HEALTH), None)
-    maximum = next((c for c in text_by_column if c.use == health), None)
-    if current and maximum:
-        maximum_text = text_by_column[maximum]
-        current_text = text_by_column[current].removesuffix(f"/{maximum_text}")  # as in `8/12`
-        left, full = _points_in(current_text), _points_in(maximum_text)
-        if left is not None and full is not None and left <= full:
-            text_by_column[maximum] = f"{left}/{full}"
-            del text_by_column[current]
-    elif current:  # with no maximum, the current health is taken as the maximum
-        text_by_column[current._replace(use=health)] = text_by_column.pop(current)
-    return list(text_by_column.items())
+    row = dict(cells)  # each cell's text, by its column
+    current_column = next((column for column in row if column.use == Use.CURRENT_HEALTH), None)
+    maximum_column = next((column for column in row if column.use == health), None)
+    if current_column and maximum_column:
+        maximum_text = row[maximum_column]
+        current_text = row[current_column].removesuffix(f"/{maximum_text}")  # it may be `12/20`
+        current, maximum = _points_in(current_text), _points_in(maximum_text)
+        if current is not None and maximum is not None and current <= maximum:
+            row[maximum_column] = f"{current}/{maximum}"
+            del row[current_column]
+    elif current_column:  # with no maximum, the current health is taken as the maximum
+        row[current_column._replace(use=health)] = row.pop(current_column)
+    return list(row.items())
 
 
 def _points_in(cell: str) -> int | None:
