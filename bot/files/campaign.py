@@ -233,8 +233,9 @@ def _packed(listed_characters: list[Any], version: int) -> list[PackedCharacter]
             character = character.but(sheet=character.sheet.model_validate(sheet))
         characters.append(PackedCharacter.of(_checked(character)))
     name_counts = Counter(fold(character.name) for character in characters)
-    if repeated_name := next((name for name, times in name_counts.items() if times > 1), None):
-        raise Refusal(f"The export has two characters called {quote(repeated_name)}. Rename one.")
+    for name, times in name_counts.items():
+        if times > 1:
+            raise Refusal(f"The export has two characters called {quote(name)}. Rename one.")
     return characters
 
 

@@ -50,9 +50,9 @@ def _count_known_titles(cells: Sequence[str]) -> int:
 class _HeaderSigns(NamedTuple):
     """How much a row looks like a header. They compare by the surest sign first."""
 
-    has_name_title: bool = False
-    has_known_title: bool = False
-    could_be_a_header: bool = False
+    has_name_title: bool
+    has_known_title: bool
+    could_be_a_header: bool
 
 
 def _header_signs(row: Sequence[str]) -> _HeaderSigns:
@@ -105,14 +105,14 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
     """Returns the table under `header`, one of `rows`. Any other data goes in its `outside`."""
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     titles = list(map(title_key, header.cells))
-    # A repeat of the header is skipped, and any other header ends the table.
-    body = [
-        row
-        for row in below
-        if not (_is_a_header(row) and list(map(title_key, row.cells)) == titles)
-    ]
-    table = list(takewhile(lambda row: not _is_a_header(row), body))
-    later_tables = body[len(table) :]
+
+    def repeats_the_header(row: GridRow) -> bool:
+        return _is_a_header(row) and list(map(title_key, row.cells)) == titles
+
+    below = [row for row in below if not repeats_the_header(row)]
+    table = list(takewhile(lambda row: not _is_a_header(row), below))  # another header ends it
+    later_tables = below[len(table) :]
+    # A short row, or one with no number, is taken for a caption and not for data.
     data_above = [row for row in above if len(row.cells) > 2 and any(map(str.isdigit, row.cells))]
     merged = any(row.merged for row in (header, *table))
     return Grid(header.cells, table, merged=merged, outside=[*data_above, *later_tables])
@@ -141,18 +141,17 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
     """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
-    ranks = {}
+    # The best separator gives a `Name` title, then the most known titles, then the most columns.
+    candidates = []
     for separator in SEPARATORS:
         if top := _top_of_grid(text, separator, table_expected=expected):
             has_name_title = _header_signs(top.titles).has_name_title
-            # The best separator gives a `Name` title, then most known titles, then most columns.
-            ranks[separator] = has_name_title, _count_known_titles(top.titles), len(top.titles)
-    if not ranks:
+            rank = (has_name_title, _count_known_titles(top.titles), len(top.titles))
+            candidates.append((rank, separator))
+    if not candidates:
         return None
-    # A tie goes to the separator that sorts last: `|`, then `;`, then `,`.
-    best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
-    rows_within_limits = within_size_limits(csv_rows(text, best_separator, strict=True))
-    grid = grid_of(rows_within_limits)
+    _, best_separator = max(candidates)  # a tie goes to `|`, then `;`, then `,`
+    grid = grid_of(within_size_limits(csv_rows(text, best_separator, strict=True)))
     # A row may be longer than the header. Its extra cells get untitled columns, except with commas,
     # where a stray comma in some text may have made the extra cells.
     if grid is None or best_separator == ",":

@@ -50,21 +50,17 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     reader = _RowReader(grid._replace(rows=rows), choices, kinds)
     if reader.game_column is None:
-        # Refuses the whole file if its columns are unusable, as when none holds names.
-        # `reader.characters()` would catch that refusal, and repeat it for every row.
+        # Called only to refuse unusable columns once, for the whole file, and not for every row.
         reader.columns(reader.default_game())
 
     characters = reader.characters()
 
     game = characters[0].sheet.game if characters else reader.default_game()
+    warnings = list(warnings)
     if grid.merged:
-        warnings = [
-            *warnings,
-            "Some cells are merged. Each counts only in its first row and column.",
-        ]
+        warnings.append("Some cells are merged. Each counts only in its first row and column.")
     if reader.game_column is None:
-        wrong_game_warnings = other_game_warnings(game, choices)
-        warnings = [*warnings, *wrong_game_warnings]
+        warnings += other_game_warnings(game, choices)
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
     preview = Preview(
@@ -173,16 +169,17 @@ class _RowReader:
         game = game_named(game_cell) if game_cell else self.default_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
-        about = {
+        about = {  # such as `{"name": "Imp", "npc": "yes"}`
             _NON_SHEET_FIELDS[column.use]: " ".join(cell.split())
             for column, cell in cells
             if column.use in _NON_SHEET_FIELDS
         }
-        if "name" not in about or is_broken(about["name"]):
-            raise Refusal(f"It has no name. {fault_in(about.get('name', ''))}".rstrip())
+        name = about.get("name", "")
+        if not name or is_broken(name):
+            raise Refusal(f"It has no name. {fault_in(name)}".rstrip())
         filled_cells = [cell for cell in row.cells if cell]
         if len(filled_cells) == 1:
-            raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
+            raise Refusal(f"{quote(name)} is only a name, as a heading would be.")
         return file_character(about, self._edit(row, cells, game), game)
 
     def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
@@ -200,18 +197,22 @@ class _RowReader:
         return collector.reading()
 
     def _edit(self, row: GridRow, cells: Sequence[Cell], game: str) -> Edit:
-        """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
+        """Returns the edit that fills a blank sheet from a row's cells.
+
+        Each proposal for a doubtful cell is accepted, and noted in `self.remarks` for the preview.
+        """
         sheet = GAMES[game].blank
         reading = self._reading(cells, game)
         remarks = [
             f"{quote(p.text)} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}"
             for p in reading.proposals
         ]
-        accepted = list(reading.proposed_edit.entries)
-        notes = accepted[-1] if accepted else None  # any notes are one entry, the last
-        if isinstance(notes, Notes) and len(notes.text) > MAX_BOX:
-            accepted[-1] = notes.but(text=shorten(notes.text, MAX_BOX))
-            remarks.append(f"Its notes are cut at {MAX_BOX:,} characters.")
+        entries = []
+        for entry in reading.proposed_edit.entries:
+            if isinstance(entry, Notes) and len(entry.text) > MAX_BOX:
+                entry = entry.but(text=shorten(entry.text, MAX_BOX))
+                remarks.append(f"Its notes are cut at {MAX_BOX:,} characters.")
+            entries.append(entry)
         remarks_left = _MAX_REMARKS - len(self.remarks)
         self.remarks += [f"{row.place}: {remark}".rstrip() for remark in remarks[:remarks_left]]
-        return Edit(tuple(accepted))
+        return Edit(tuple(entries))

@@ -48,14 +48,13 @@ def read_stat_block(
     likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
     game = game_named(about["game"]) if about.get("game") else require_a_game(likeliest_game)
     if "game" not in about:
-        wrong_game_warning = other_game_warnings(game, choices)
-        warnings = [*warnings, *wrong_game_warning]
+        warnings = [*warnings, *other_game_warnings(game, choices)]
     blank, earlier_kinds = GAMES[game].blank, kinds.get(game, {})
     reading = read_lines(blank, lines, Review(choices.answers, earlier_kinds))
     edit = _accepted_edit(reading, choices, warnings)
     if edit is None:
         _, form_boxes = as_form(blank, reading)
-        may_be_an_npc = is_npc(about) is not False
+        may_be_an_npc = is_npc(about) is not False  # None means that the file does not say
         return Unreviewed(about, cast(GameName, game), may_be_an_npc, form_boxes, reading, warnings)
     character = PackedCharacter.of(file_character(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier_kinds))
@@ -91,7 +90,7 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     titles: list[str] = []  # rows with no value, such as `Bog Imp` or `Sword`
     for row in top_rows:
         if name_row := _NAME_ROW.fullmatch(row):
-            about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
+            _set_name(about, name_row[1] or name_row[2])  # quoted, or bare
             titles = []  # a title above the `name:` row is neither the name nor an entry
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
@@ -118,10 +117,11 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
         if not match or line.heading is Heading.NOTES:
             entries.append(line)
             continue
+        # The line is like `npc: yes`, or like `merits 700`, so only one of the keys is set.
         key_before_colon, key_before_number, value = match.groups()
         key = fold(key_before_colon or key_before_number)
         if key == "name":
-            about[key] = _only_name(about, value)
+            _set_name(about, value)
         elif (
             key in ("npc", "merits")
             or (key == "type" and says_whether_npc(value))
@@ -133,13 +133,13 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
     return entries
 
 
-def _only_name(about: dict[str, str], name: str) -> str:
-    """Returns `name`, but refuses it if `about`, the facts read so far, already has one."""
+def _set_name(about: dict[str, str], name: str) -> None:
+    """Puts the character's name in `about`, and refuses a second name."""
     if "name" in about:
         raise Refusal(
             "A stat block holds one character. For several, use a CSV with a Name column."
         )
-    return name
+    about["name"] = name
 
 
 def _is_title(row: str) -> bool:
