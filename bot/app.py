@@ -72,8 +72,8 @@ class Rollunder(Client):
         self.workers.stop()
         already_stopping = self.stopping
         self.stopping = True
-        if self.under_way and not already_stopping:
-            await asyncio.wait(self.under_way, timeout=_GRACE)
+        if self.answers_under_way and not already_stopping:
+            await asyncio.wait(self.answers_under_way, timeout=_GRACE)
 
     async def close(self) -> None:
         await self.finish_up()

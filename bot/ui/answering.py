@@ -33,7 +33,7 @@ from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into_form
-from bot.ui.sending import defer, is_answered, post, tolerating_discord
+from bot.ui.sending import defer, ignoring_discord_failures, is_answered, post
 from bot.ui.sharpening import deliver_and_sharpen
 from bot.worker import RESTARTING, Handle, Job, Stopped
 
@@ -120,17 +120,17 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
         card = _explain(error)
     if card is None:  # the roll needs the database, as a macro or a secret roll does
         await act(interaction, rolls.roll, dice=dice, show=show)
-    elif interaction.client.is_new(interaction):  # Discord may send an interaction twice
+    elif interaction.client.is_first_arrival(interaction):  # Discord may send an interaction twice
         await _send_roll(interaction, card)
 
 
 async def _send_roll(interaction: Interaction, card: Card) -> None:
     if interaction.client.trackers.get(interaction.channel_id or 0):
-        # `deliver` moves the fight's tracker below the roll. `answering` makes a shutdown wait.
-        with interaction.client.answering():
+        # `deliver` also moves the fight's tracker below the roll.
+        with interaction.client.delaying_shutdown():
             await deliver(interaction, Reply(card))
     else:  # the commonest command of all, so it skips what only a fight needs
-        with tolerating_discord():
+        with ignoring_discord_failures():
             await post(interaction, card)
 
 
@@ -150,7 +150,7 @@ async def on_command_error(interaction: Interaction, error: Exception) -> None:
     """Reports an error that escaped `_answer`, from before the action ran or after it was saved."""
     log.error("A command failed", exc_info=error)
     message = "Something went wrong on my side. `/log` shows what was saved."
-    with tolerating_discord():
+    with ignoring_discord_failures():
         await post(interaction, refusal_card(message))  # posted, as the answer may be out already
 
 
@@ -229,8 +229,8 @@ async def _answer(
     client = interaction.client
     if client.stopping:
         await deliver(interaction, Reply(refusal_card(RESTARTING)))
-    elif client.is_new(interaction):
-        with client.answering():
+    elif client.is_first_arrival(interaction):
+        with client.delaying_shutdown():
             await _run_and_send(interaction, work, may_write=may_write)
 
 
@@ -274,7 +274,7 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
 
 
 async def _acknowledge(interaction: Interaction) -> None:
-    with tolerating_discord():
+    with ignoring_discord_failures():
         await defer(interaction)
 
 
@@ -315,5 +315,5 @@ async def _in_time(
     finally:
         timer.cancel()
         for deferral in deferrals:  # it must land before the answer is sent
-            with tolerating_discord():
+            with ignoring_discord_failures():
                 await deferral

@@ -83,5 +83,4 @@ def _is_uninvited(interaction: Interaction) -> bool:
         return False
     # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
     knows_the_thread = guild is not None and guild.get_thread(channel.id) is not None
-    # `shut_out` holds the channels and threads where the bot tried to post and was denied access.
-    return not knows_the_thread or channel.id in interaction.client.shut_out
+    return not knows_the_thread or channel.id in interaction.client.denied_channels

@@ -13,7 +13,13 @@ from bot.rules.refusal import Refusal
 from bot.ui.caller import missing_permissions
 from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit
-from bot.ui.sending import FAILURES, is_answered, post, post_in_channel, tolerating_discord
+from bot.ui.sending import (
+    DISCORD_FAILURES,
+    ignoring_discord_failures,
+    is_answered,
+    post,
+    post_in_channel,
+)
 from bot.ui.sent import SentMessage
 from bot.worker import Handle, Job
 
@@ -36,7 +42,7 @@ class _Failures:
         """Notes a failure in place of raising it, so that the other trials go on."""
         try:
             yield
-        except (Refusal, *FAILURES) as error:
+        except (Refusal, *DISCORD_FAILURES) as error:
             self.reasons[trial] = str(error)
         except RuntimeError:  # a worker's crash, whose traceback is not for Discord
             log.exception("A check failed")
@@ -52,7 +58,7 @@ async def check_set_up(interaction: Interaction) -> None:
         response = await post(interaction, _CHECKING)
         sent.append(response)
         # A token expires after 15 minutes, and later edits need the channel. So try that way.
-        without_its_token = SentMessage(response.channel, response.message)
+        without_its_token = SentMessage(response.channel, response.message_id)
         await without_its_token.edit(client, **as_edit(_EDITED))
     if not is_answered(interaction):
         return  # Discord has told the user that it failed, and would take no report
@@ -62,7 +68,7 @@ async def check_set_up(interaction: Interaction) -> None:
             await message.delete(client)
     with failures.trying(Trial.WORKER):
         await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
-    with tolerating_discord():
+    with ignoring_discord_failures():
         await post(interaction, check_card(failures.reasons, missing_permissions(interaction)))
 
 

@@ -17,7 +17,7 @@ from bot.ui.sent import RecentCards
 from bot.ui.trackers import Trackers
 from bot.ui.workers import Workers
 
-_REMEMBERED = 1_000  # interactions
+_MAX_SEEN_IDS = 1_000
 
 
 class Client(commands.Bot):
@@ -39,41 +39,41 @@ class Client(commands.Bot):
             ODDS_PER_MINUTE, 60, lambda interaction: interaction.user.id
         )
         self.trackers = Trackers()
-        self.shut_out: set[int] = set()  # channels and threads that have refused a post
+        self.denied_channels: set[int] = set()  # channels and threads that have refused a post
         self.lateness = Lateness()
-        self.recent = RecentCards()
-        self._delivered: dict[int, None] = {}  # recent interactions' ids, as a set in order of age
-        self.under_way: set[asyncio.Future[None]] = set()
+        self.recent_cards = RecentCards()
+        self._seen_ids: dict[int, None] = {}  # of recent interactions; a set, in order of age
+        self.answers_under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
         self.workers = Workers()
-        self._edits: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._edit_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
-    def is_new(self, interaction: "Interaction") -> bool:
+    def is_first_arrival(self, interaction: "Interaction") -> bool:
         """Records the interaction. Returns False for a repeat, which a resumed gateway may send."""
-        if interaction.id in self._delivered:
+        if interaction.id in self._seen_ids:
             return False
-        self._delivered[interaction.id] = None
-        if len(self._delivered) > _REMEMBERED:
-            del self._delivered[next(iter(self._delivered))]
+        self._seen_ids[interaction.id] = None
+        if len(self._seen_ids) > _MAX_SEEN_IDS:
+            del self._seen_ids[next(iter(self._seen_ids))]
         return True
 
     @contextmanager
-    def answering(self) -> Iterator[None]:
+    def delaying_shutdown(self) -> Iterator[None]:
         """Marks an answer as under way, so that a shutdown waits for it."""
         finished = asyncio.get_running_loop().create_future()
-        self.under_way.add(finished)
+        self.answers_under_way.add(finished)
         try:
             yield
         finally:
-            self.under_way.remove(finished)
+            self.answers_under_way.remove(finished)
             finished.set_result(None)
 
-    def editing(self, message: int) -> asyncio.Lock:
+    def edit_lock(self, message_id: int) -> asyncio.Lock:
         """Returns the lock for editing a message, which keeps an older edit from landing last."""
-        return self._edits.setdefault(message, asyncio.Lock())
+        return self._edit_locks.setdefault(message_id, asyncio.Lock())
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        self.shut_out.discard(thread.id)
+        self.denied_channels.discard(thread.id)
 
 
 Interaction: TypeAlias = discord.Interaction[Client]

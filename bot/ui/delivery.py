@@ -15,17 +15,17 @@ from bot.ui import tracking
 from bot.ui.caller import can_post
 from bot.ui.client import Interaction
 from bot.ui.marking import mark_cards
-from bot.ui.rendering import as_edit, as_modal, buttons_on, embeds_that_wait, with_only
+from bot.ui.rendering import as_edit, as_edit_of_buttons, as_modal, buttons_on, embeds_that_wait
 from bot.ui.sending import (
-    FAILURES,
+    DISCORD_FAILURES,
     defer,
     edit_answer,
     first_response,
+    ignoring_discord_failures,
     is_answered,
     post,
     post_in_channel,
     rewrite,
-    tolerating_discord,
 )
 from bot.ui.sent import SentMessage
 
@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
     if isinstance(reply.answer, Form):
-        with tolerating_discord():
+        with ignoring_discord_failures():
             await _open(interaction, reply.answer)
         return
     here = interaction.channel_id or 0
@@ -117,13 +117,15 @@ async def _send(
     interaction: Interaction, channel: int, card: Card, reply: Reply, *, is_the_answer: bool
 ) -> SentMessage | None:
     """Sends one card of the reply. Returns None if that made no new message, or Discord refused."""
-    with tolerating_discord():
+    with ignoring_discord_failures():
         if is_the_answer:
             sent = await _answer(interaction, card, reply)
         else:
             sent = await _notify(interaction, channel, card)
         if sent:
-            sent.embeds = embeds_that_wait(card)  # kept to redraw the card once it is answered
+            sent.waiting_embeds = embeds_that_wait(
+                card
+            )  # kept to redraw the card once it is answered
             _remember(interaction, sent, reply)
         return sent
     return None
@@ -136,7 +138,7 @@ async def _report_unreached(
     if not unreached:
         return
     card = unreached_card(sorted(unreached))
-    with tolerating_discord():
+    with ignoring_discord_failures():
         if answer == BEGUN_ELSEWHERE:  # replace it, since the fight was not announced there
             await rewrite(interaction, card)
         else:
@@ -166,7 +168,7 @@ async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMes
         if pressed := interaction.message:
             return await _answer_press(interaction, pressed, card, reply)
         return await _answer_command(interaction, card)
-    except FAILURES as error:
+    except DISCORD_FAILURES as error:
         if not reply.saved:
             raise
         log.warning("Discord did not take an answer: %s", error)
@@ -185,7 +187,7 @@ async def _answer_command(interaction: Interaction, card: Card) -> SentMessage |
         await rewrite(interaction, card)
         return None
     # The "thinking…" message is private, and an edit cannot make it public, so a new one is posted.
-    with tolerating_discord():
+    with ignoring_discord_failures():
         if can_post(interaction):
             await interaction.delete_original_response()
         else:  # a public follow-up needs a finished original response to follow
@@ -227,7 +229,7 @@ def _takes_the_place_of(pressed: discord.Message, card: Card, reply: Reply) -> b
 
 
 async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, card: Card) -> None:
-    lock = interaction.client.editing(pressed.id)
+    lock = interaction.client.edit_lock(pressed.id)
     # Discord allows 3 seconds for a first response, and another edit may hold the lock for longer.
     if lock.locked():
         await defer(interaction)
@@ -242,7 +244,7 @@ async def _acknowledge_private(
     is_a_question_or_panel = not any(embed.title for embed in pressed.embeds)  # these are untitled
     if is_a_question_or_panel and _is_spent(pressed, reply):
         await defer(interaction)
-        with tolerating_discord():
+        with ignoring_discord_failures():
             await interaction.delete_original_response()
     else:
         await _update_pressed_card(interaction, pressed, reply)
@@ -255,19 +257,19 @@ async def _update_pressed_card(
     """Redraws the pressed card if it is private, or else removes its used-up buttons."""
     buttons = buttons_on(pressed)
     unspent = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
-    with tolerating_discord():
+    with ignoring_discord_failures():
         if reply.redrawn and pressed.flags.ephemeral:
             await rewrite(interaction, reply.redrawn)
         elif len(unspent) < len(buttons):
             await edit_answer(
-                interaction, lambda: with_only(buttons=unspent, embeds=pressed.embeds)
+                interaction, lambda: as_edit_of_buttons(buttons=unspent, embeds=pressed.embeds)
             )
 
 
 async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
     """Posts a further card and returns its message, or edits the message that it `replaces`."""
     if card.replaces:
-        async with interaction.client.editing(card.replaces):
+        async with interaction.client.edit_lock(card.replaces):
             await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
         return None
     return await post(interaction, card, channel, avoid_a_reply=True)
@@ -278,7 +280,7 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
 
     The card is found again by its buttons' keys or, if it is public, by its log entry's key.
     """
-    recent = interaction.client.recent
+    recent = interaction.client.recent_cards
     button_keys = {button.key for button in sent.buttons}  # such as the ids of their offers
     # Play can make only one private card stale: the panel for choosing a target, which Attack, Cast
     # and Use open. Its target buttons have the verb GO.

@@ -134,7 +134,9 @@ def as_new(card: Card) -> dict[str, Any]:
     return message
 
 
-def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dict[str, Any]:
+def as_edit_of_buttons(
+    buttons: Sequence[Button], embeds: Sequence[discord.Embed]
+) -> dict[str, Any]:
     """Returns the discord.py arguments that leave a card only these buttons.
 
     If none of them is still to be answered, the card stops saying that it waits.

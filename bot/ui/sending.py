@@ -27,15 +27,15 @@ _TRIES = 3
 _ALREADY_ANSWERED = 40060
 _MISSING_ACCESS = 50001
 _INVALID_FORM_BODY = 50035
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+DISCORD_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 @contextmanager
-def tolerating_discord() -> Iterator[None]:
+def ignoring_discord_failures() -> Iterator[None]:
     """Logs and swallows a failed request to Discord."""
     try:
         yield
-    except FAILURES as error:
+    except DISCORD_FAILURES as error:
         is_our_bug = isinstance(error, discord.HTTPException) and error.code == _INVALID_FORM_BODY
         log.log(
             logging.ERROR if is_our_bug else logging.WARNING,
@@ -49,7 +49,7 @@ async def retrying(request: Callable[[], Awaitable[T]]) -> T:
     for _ in range(_TRIES - 1):
         try:
             return await request()
-        except FAILURES as error:
+        except DISCORD_FAILURES as error:
             if isinstance(error, discord.HTTPException) and error.status < 500:
                 raise
             log.warning("Trying Discord again after: %s", error)
@@ -81,7 +81,7 @@ async def defer(interaction: Interaction) -> None:
     )
 
 
-async def _retrying_without_portrait(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
+async def _dropping_a_bad_portrait(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
     """Sends a card, and sends it again without its portrait if Discord rejects the link."""
     try:
         return await send(card)
@@ -98,7 +98,7 @@ async def rewrite(interaction: Interaction, card: Card) -> None:
     async def send(card: Card) -> None:
         await edit_answer(interaction, partial(as_edit, card))
 
-    await _retrying_without_portrait(card, send)
+    await _dropping_a_bad_portrait(card, send)
 
 
 async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> None:
@@ -123,17 +123,17 @@ async def post(
     """
     here = interaction.channel_id or 0
     if card.private:
-        return await _retrying_without_portrait(card, partial(_post_in_reply, interaction))
+        return await _dropping_a_bad_portrait(card, partial(_post_in_reply, interaction))
     if channel is not None and channel != here:
         return await post_in_channel(interaction, card, channel)
     if avoid_a_reply and can_post(interaction):
-        with tolerating_discord():
+        with ignoring_discord_failures():
             return await post_in_channel(interaction, card, here)
-    return await _retrying_without_portrait(card, partial(_post_in_reply, interaction))
+    return await _dropping_a_bad_portrait(card, partial(_post_in_reply, interaction))
 
 
 async def post_in_channel(interaction: Interaction, card: Card, channel: int) -> SentMessage:
-    """Posts a card as an ordinary message. A channel that denies access is noted in `shut_out`."""
+    """Posts a card as an ordinary message. If access is denied, it notes that and raises."""
     destination = interaction.client.get_partial_messageable(channel)
 
     async def send(card: Card) -> discord.Message:
@@ -142,10 +142,10 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
         return await retrying(lambda: destination.send(**as_new(card), nonce=nonce))
 
     try:
-        message = await _retrying_without_portrait(card, send)
+        message = await _dropping_a_bad_portrait(card, send)
     except discord.Forbidden as error:
         if error.code == _MISSING_ACCESS:
-            interaction.client.shut_out.add(channel)
+            interaction.client.denied_channels.add(channel)
         raise
     return SentMessage(channel, message.id, buttons=card.buttons, pings=card.pings)
 

@@ -11,7 +11,7 @@ import discord
 from bot.cards.card import Button
 
 _TOKEN_LASTS = timedelta(minutes=14)
-_REMEMBERED = 1_000  # keys
+_MAX_KEYS = 1_000
 _CARDS_PER_KEY = 10
 
 
@@ -23,36 +23,36 @@ class SentMessage:
     """A sent message. While its token lasts, it can be edited without access to the channel."""
 
     channel: int
-    message: int
+    message_id: int
     token: str = ""
     token_issued_at: datetime | None = None
     buttons: Sequence[Button] = ()
     pings: Sequence[int] = ()
     private: bool = False
-    embeds: Sequence[discord.Embed] = ()  # only of a card that waits for an answer
+    waiting_embeds: Sequence[discord.Embed] = ()  # only of a card that waits for an answer
 
     @property
-    def has_token(self) -> bool:
+    def has_live_token(self) -> bool:
         return bool(
             self.token_issued_at and discord.utils.utcnow() - self.token_issued_at < _TOKEN_LASTS
         )
 
     async def edit(self, client: discord.Client, **changes: Any) -> discord.Message:
-        edited: discord.Message = await self._reach(
+        edited: discord.Message = await self._request(
             client,
-            lambda webhook: webhook.edit_message(self.message, **changes),
+            lambda webhook: webhook.edit_message(self.message_id, **changes),
             lambda message: message.edit(**changes),
         )
         return edited
 
     async def delete(self, client: discord.Client) -> None:
-        await self._reach(
+        await self._request(
             client,
-            lambda webhook: webhook.delete_message(self.message),
+            lambda webhook: webhook.delete_message(self.message_id),
             lambda message: message.delete(),
         )
 
-    async def _reach(
+    async def _request(
         self,
         client: discord.Client,
         by_token: Callable[[discord.Webhook], Awaitable[T]],
@@ -62,7 +62,7 @@ class SentMessage:
 
         `by_token` and `by_channel` make the same request, one for each of those routes.
         """
-        if self.has_token:
+        if self.has_live_token:
             webhook = discord.Webhook.partial(client.application_id or 0, self.token, client=client)
             try:
                 return await by_token(webhook)
@@ -70,7 +70,7 @@ class SentMessage:
                 if self.private or error.status >= 500:
                     raise
         channel = client.get_partial_messageable(self.channel)
-        return await by_channel(channel.get_partial_message(self.message))
+        return await by_channel(channel.get_partial_message(self.message_id))
 
 
 class RecentCards:
@@ -86,7 +86,7 @@ class RecentCards:
             cards = self._cards.setdefault((server, key), [])
             cards.append(sent)
             del cards[:-_CARDS_PER_KEY]
-        while len(self._cards) > _REMEMBERED:
+        while len(self._cards) > _MAX_KEYS:
             self._cards.popitem(last=False)
 
     def get(self, server: int, key: str) -> list[SentMessage]:

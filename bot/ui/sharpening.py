@@ -7,7 +7,7 @@ from bot.cards.card import Card
 from bot.rules.refusal import Refusal
 from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
-from bot.ui.sending import rewrite, tolerating_discord
+from bot.ui.sending import ignoring_discord_failures, rewrite
 from bot.worker import Handle, Job, Stopped
 
 
@@ -21,12 +21,12 @@ async def deliver_and_sharpen(
     client = interaction.client
     await deliver(interaction, first)
     # If the slower job is stopped or refused, the quick answer stays. It is only less exact.
-    with tolerating_discord(), suppress(Stopped, Refusal):
+    with ignoring_discord_failures(), suppress(Stopped, Refusal):
         message = (interaction.message or await interaction.original_response()).id
         later_press_took_over = not client.workers.claim(message, handle)
         if later_press_took_over:
             return
         card = await client.workers.run_in_background(interaction.guild_id or 0, slower_job, handle)
-        async with client.editing(message):
+        async with client.edit_lock(message):
             if not handle.stopped:
                 await rewrite(interaction, card)

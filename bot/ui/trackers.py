@@ -57,24 +57,24 @@ class LiveTracker:
     @property
     def is_buried(self) -> bool:
         """Returns whether the tracker is not known to be the bot's last message in the channel."""
-        return not self.shown or self.messages[-1].sent.message < self.newest_post
+        return not self.shown or self.messages[-1].sent.message_id < self.newest_post
 
     def showing_on(self, message: int) -> Showing | None:
-        return next((s for s in self.messages if s.sent.message == message), None)
+        return next((s for s in self.messages if s.sent.message_id == message), None)
 
     def forget(self, showing: Showing) -> None:
         self.messages = [other for other in self.messages if other is not showing]
 
     def give_up_on(self, showing: Showing) -> None:
         """Counts the tracker as buried, since this message can no longer be brought up to date."""
-        as_if_a_post_followed_it = showing.sent.message + 1
+        as_if_a_post_followed_it = showing.sent.message_id + 1
         self.newest_post = max(self.newest_post, as_if_a_post_followed_it)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
         """Records a public message, so that `is_buried` can tell if the tracker is still last."""
-        self.newest_post = max(self.newest_post, sent.message)
+        self.newest_post = max(self.newest_post, sent.message_id)
         if card.tracker:
-            insort(self.messages, Showing(sent, card), key=lambda showing: showing.sent.message)
+            insort(self.messages, Showing(sent, card), key=lambda showing: showing.sent.message_id)
 
 
 class Trackers:

@@ -21,7 +21,7 @@ from bot.store.store import Store
 from bot.ui.caller import can_post
 from bot.ui.client import Client, Interaction
 from bot.ui.rendering import as_edit
-from bot.ui.sending import edit_answer, post, retrying, tolerating_discord
+from bot.ui.sending import edit_answer, ignoring_discord_failures, post, retrying
 from bot.ui.trackers import LiveTracker, Showing
 
 log = logging.getLogger(__name__)
@@ -78,10 +78,10 @@ async def before_replying_to(interaction: Interaction, pressed: discord.Message)
         return
     showing.replied_to = True
     # A later edit needs access to the channel, or the message's token, which lasts 15 minutes.
-    can_edit_later = can_post(interaction) or showing.sent.has_token
+    can_edit_later = can_post(interaction) or showing.sent.has_live_token
     if not can_edit_later:  # so take the tracker off now, through this press
         live.forget(showing)
-        with tolerating_discord():
+        with ignoring_discord_failures():
             await edit_answer(interaction, lambda: _what_stays_of(pressed))
 
 
@@ -111,7 +111,7 @@ async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int
 
 async def _send(interaction: Interaction, live: LiveTracker, card: Card) -> None:
     """Posts the card in the fight's channel, and records its message if Discord takes it."""
-    with tolerating_discord():
+    with ignoring_discord_failures():
         sent = await post(interaction, card, live.channel, avoid_a_reply=True)
         live.note_post(sent, card)
 
@@ -128,7 +128,7 @@ async def _update_last_and_remove_rest(client: Client, live: LiveTracker) -> boo
         if newest and not await _brought_up_to_date(client, live, newest):
             live.give_up_on(newest)
             return False
-        message_id = newest.sent.message if newest else None
+        message_id = newest.sent.message_id if newest else None
         if message_id != live.saved:
             await _save(client, live, message_id)
     return True
@@ -159,11 +159,11 @@ async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
 
 async def _edited(client: Client, showing: Showing, card: Card) -> bool:
     """Edits the message into `card`, and returns whether Discord took the edit."""
-    with tolerating_discord():
+    with ignoring_discord_failures():
         await retrying(lambda: showing.sent.edit(client, **as_edit(card)))
         showing.card = card
         return True
-    return False  # `tolerating_discord` swallowed a failure
+    return False  # `ignoring_discord_failures` swallowed a failure
 
 
 async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> None:
@@ -180,7 +180,7 @@ async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> 
 
 async def _try_to_take_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
     """Returns False if a retry may help, and True if the tracker is gone or Discord forbids it."""
-    with tolerating_discord():
+    with ignoring_discord_failures():
         try:
             await retrying(partial(_take_off, client, showing))
             live.cannot_remove = False
@@ -189,7 +189,7 @@ async def _try_to_take_off(client: Client, live: LiveTracker, showing: Showing) 
         except discord.Forbidden:
             live.cannot_remove = True
         return True
-    return False  # `tolerating_discord` swallowed a failure
+    return False  # `ignoring_discord_failures` swallowed a failure
 
 
 async def _take_off(client: Client, showing: Showing) -> None:
