@@ -41,8 +41,8 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 
-PATIENCE = 1.5  # seconds before deferring, of the 3 that Discord allows
-LATE = 1.0  # seconds, past which a change is made only once Discord has taken a deferral
+_DEFER_AFTER_SECONDS = 1.5  # of the 3 that Discord allows
+_SAFE_SECONDS_LATE = 1.0  # any later, a change is made only once Discord has taken a deferral
 
 
 async def act(
@@ -58,7 +58,7 @@ async def act(
             options.update(with_labels_as_values(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
-    await _answer_with(interaction, work, action.access(options))
+    await _perform_and_answer(interaction, work, action.access(options))
 
 
 async def act_on_file(
@@ -117,7 +117,7 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
     try:
         card = rolls.quick_roll(interaction.user.display_name, dice, show, interaction.client.roll)
     except Exception as error:
-        card = _explain(error)
+        card = _error_card(error)
     if card is None:  # the roll needs the database, as a macro or a secret roll does
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_first_arrival(interaction):  # Discord may send an interaction twice
@@ -143,7 +143,7 @@ async def on_component(interaction: Interaction) -> None:
     if action is rolls.roll:  # Roll again
         await roll_dice(interaction, options["dice"], "everyone")
     else:
-        await _answer_with(interaction, partial(action, **options), action.access(options))
+        await _perform_and_answer(interaction, partial(action, **options), action.access(options))
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
@@ -154,7 +154,7 @@ async def on_command_error(interaction: Interaction, error: Exception) -> None:
         await post(interaction, refusal_card(message))  # posted, as the answer may be out already
 
 
-def _explain(error: Exception) -> Card:
+def _error_card(error: Exception) -> Card:
     """Returns the private card that tells the user of an error, and logs any but a refusal."""
     if isinstance(error, Refusal):
         return refusal_card(str(error))
@@ -214,7 +214,7 @@ def _outdates_a_forecast(reply: Reply) -> bool:
     return is_a_forecast or reply.saved
 
 
-async def _answer_with(interaction: Interaction, work: Work, access: Access) -> None:
+async def _perform_and_answer(interaction: Interaction, work: Work, access: Access) -> None:
     may_write = access is not Access.READING
     await _answer(interaction, partial(_perform, interaction, work, access), may_write=may_write)
 
@@ -245,14 +245,14 @@ async def _run_and_send(
     seconds_in_transit = age_of(interaction)
     # The host's clock may be wrong, so late means slower than the quickest recent interaction.
     seconds_late = max(interaction.client.lateness.of(seconds_in_transit), 0)
-    may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
+    may_be_refused = seconds_late > _SAFE_SECONDS_LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
-        await _acknowledge(interaction)
+        await _try_to_defer(interaction)
         if not is_answered(interaction):
             return  # the deferral was refused, and Discord has shown the user a failure
     handle = Handle()  # by which a later press can stop the work
-    defer_after = PATIENCE - min(seconds_late, LATE)  # even late, quick work needs no deferral
-    reply = await _in_time(interaction, partial(work, handle), defer_after)
+    defer_after = _DEFER_AFTER_SECONDS - min(seconds_late, _SAFE_SECONDS_LATE)
+    reply = await _deferring_if_slow(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):  # only an answered interaction is a baseline for `seconds_late`
         interaction.client.lateness.note_answered(seconds_in_transit)
@@ -261,7 +261,7 @@ async def _run_and_send(
 async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:
     """Sends a reply in the way that its kind needs. `handle` can stop the reply's `slower_job`."""
     if reply is None:  # a later press has stopped the work, and taken its card over
-        await _acknowledge(interaction)
+        await _try_to_defer(interaction)
     elif form_offer := reply.unsaved_form_offer:
         # Discord cannot open a form after a deferral, so the form does not wait for the save.
         await asyncio.gather(_save_form_offer(interaction, form_offer), deliver(interaction, reply))
@@ -273,7 +273,7 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
         await deliver(interaction, reply)
 
 
-async def _acknowledge(interaction: Interaction) -> None:
+async def _try_to_defer(interaction: Interaction) -> None:
     with ignoring_discord_failures():
         await defer(interaction)
 
@@ -295,7 +295,7 @@ async def _save_form_offer(interaction: Interaction, offer: Offer) -> None:
         log.warning("A form was not saved: %s", error)
 
 
-async def _in_time(
+async def _deferring_if_slow(
     interaction: Interaction, work: Callable[[], Awaitable[Reply]], patience: float
 ) -> Reply | None:
     """Awaits `work`, and defers the interaction if that takes over `patience` seconds.
@@ -311,7 +311,7 @@ async def _in_time(
     except Stopped:
         return None
     except Exception as error:
-        return Reply(_explain(error))
+        return Reply(_error_card(error))
     finally:
         timer.cancel()
         for deferral in deferrals:  # it must land before the answer is sent

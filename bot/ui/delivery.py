@@ -36,12 +36,16 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
     if isinstance(reply.answer, Form):
         with ignoring_discord_failures():
-            await _open(interaction, reply.answer)
+            await _open_form(interaction, reply.answer)
         return
     here = interaction.channel_id or 0
     trackers = interaction.client.trackers
     # An action with no card of its own, such as `/fight show`, is answered by the tracker.
-    answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
+    answer = (
+        reply.answer
+        if isinstance(reply.answer, Card)
+        else tracking.answer_by_tracker(trackers.get(here))
+    )
     delivery = _Delivery(interaction, reply, [(here, answer), *reply.notices])
     await delivery.send_cards()
     await delivery.update_marks_and_trackers()
@@ -57,26 +61,30 @@ class _Delivery:
         """`cards` are all that are to be sent, each with its channel. The first is the answer."""
         self._interaction, self._reply, self._cards = interaction, reply, cards
         # The index in `cards` of each channel's last public card.
-        self._last_post = {
-            channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)
+        self._last_public_index = {
+            channel: index
+            for index, (channel, card) in enumerate(cards)
+            if _is_new_and_public(card)
         }
         # In each channel whose fight changed, the users who have yet to be pinged for their turn.
         self._owed_pings = {
             update.channel: update.card.pings if update.card else ()
             for update in reply.tracker_updates
         }
-        self._channels_awaiting_a_public_card = set(self._last_post)
-        self._trackers = interaction.client.trackers.of([*self._last_post, *self._owed_pings])
+        self._channels_awaiting_a_public_card = set(self._last_public_index)
+        self._trackers = interaction.client.trackers.in_channels(
+            [*self._last_public_index, *self._owed_pings]
+        )
 
     async def send_cards(self) -> None:
         """Sends each card. A changed fight's tracker goes on its channel's last public card."""
         for index, (channel, card) in enumerate(self._cards):
             tracker = self._trackers.get(channel)
-            is_its_last_post = self._last_post.get(channel) == index
+            is_its_last_post = self._last_public_index.get(channel) == index
             its_fight_changed = channel in self._owed_pings
             carries_tracker = is_its_last_post and its_fight_changed
             if carries_tracker:
-                card = tracking.with_tracker(card, tracker, self._owed_pings[channel])
+                card = tracking.with_tracker_and_pings(card, tracker, self._owed_pings[channel])
             sent = await _send(
                 self._interaction, channel, card, self._reply, is_the_answer=index == 0
             )
@@ -108,7 +116,7 @@ class _Delivery:
         tracker_not_updated = {
             channel
             for channel, tracker in self._trackers.items()
-            if tracker.fight_goes_on and tracker.is_buried and not tracker.is_current
+            if tracker.fight_goes_on and tracker.is_buried and not tracker.is_up_to_date
         }
         return self._channels_awaiting_a_public_card | tracker_not_updated
 
@@ -119,9 +127,9 @@ async def _send(
     """Sends one card of the reply. Returns None if that made no new message, or Discord refused."""
     with ignoring_discord_failures():
         if is_the_answer:
-            sent = await _answer(interaction, card, reply)
+            sent = await _send_answer(interaction, card, reply)
         else:
-            sent = await _notify(interaction, channel, card)
+            sent = await _send_notice(interaction, channel, card)
         if sent:
             sent.waiting_embeds = embeds_that_wait(
                 card
@@ -145,11 +153,11 @@ async def _report_unreached(
             await post(interaction, card)
 
 
-def _is_a_post(card: Card) -> bool:
+def _is_new_and_public(card: Card) -> bool:
     return not (card.private or card.replaces)
 
 
-async def _open(interaction: Interaction, form: Form) -> None:
+async def _open_form(interaction: Interaction, form: Form) -> None:
     if is_answered(interaction):
         await deliver(
             interaction, Reply(refusal_card("I was too slow to open the form. Try again."))
@@ -158,7 +166,7 @@ async def _open(interaction: Interaction, form: Form) -> None:
         await first_response(interaction, lambda: interaction.response.send_modal(as_modal(form)))
 
 
-async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMessage | None:
+async def _send_answer(interaction: Interaction, card: Card, reply: Reply) -> SentMessage | None:
     """Sends the answer, and returns its message if that is a new one.
 
     If that fails after a change was saved, it posts in the channel instead, so that the user does
@@ -202,11 +210,11 @@ async def _answer_press(
 
     Returns the new message, or None if the pressed one was rewritten as the card.
     """
-    if _takes_the_place_of(pressed, card, reply):
+    if _should_rewrite(pressed, card, reply):
         await _rewrite_pressed(interaction, pressed, card)
         return None
     if not card.private:
-        await tracking.before_replying_to(interaction, pressed)
+        await tracking.keep_from_deletion(interaction, pressed)
     # Discord shows an answer as a reply to the pressed message. If only its user can see that
     # message, everyone else would see a broken reply, so the card is sent by itself.
     must_not_be_a_reply = pressed.flags.ephemeral and not card.private and can_post(interaction)
@@ -217,15 +225,15 @@ async def _answer_press(
     return await post(interaction, card)
 
 
-def _is_spent(pressed: discord.Message, reply: Reply) -> bool:
+def _used_up_a_button(pressed: discord.Message, reply: Reply) -> bool:
     """Returns whether the action has used up a button on the pressed message."""
     return any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
 
 
-def _takes_the_place_of(pressed: discord.Message, card: Card, reply: Reply) -> bool:
+def _should_rewrite(pressed: discord.Message, card: Card, reply: Reply) -> bool:
     if card.private != pressed.flags.ephemeral:
         return False  # an edit cannot change who sees a message
-    return card.replaces == pressed.id or (card.private and _is_spent(pressed, reply))
+    return card.replaces == pressed.id or (card.private and _used_up_a_button(pressed, reply))
 
 
 async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, card: Card) -> None:
@@ -242,7 +250,7 @@ async def _acknowledge_private(
 ) -> None:
     """Acknowledges a press on a private card. A used-up question or panel is deleted."""
     is_a_question_or_panel = not any(embed.title for embed in pressed.embeds)  # these are untitled
-    if is_a_question_or_panel and _is_spent(pressed, reply):
+    if is_a_question_or_panel and _used_up_a_button(pressed, reply):
         await defer(interaction)
         with ignoring_discord_failures():
             await interaction.delete_original_response()
@@ -266,7 +274,7 @@ async def _update_pressed_card(
             )
 
 
-async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
+async def _send_notice(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
     """Posts a further card and returns its message, or edits the message that it `replaces`."""
     if card.replaces:
         async with interaction.client.edit_lock(card.replaces):
