@@ -40,8 +40,8 @@ class LiveTracker:
 
     @property
     def card_to_send(self) -> Card | None:
-        """Returns the tracker to send. It is the short one where old ones cannot be removed."""
-        if self.card and self.cannot_remove_old:
+        """Returns the tracker's card. It is kept brief if old trackers cannot be removed."""
+        if self.card and self.cannot_remove_old:  # they pile up in the channel
             return replace(self.card, text=self.card.brief)
         return self.card
 
@@ -53,34 +53,33 @@ class LiveTracker:
 
     @property
     def is_up_to_date(self) -> bool:
-        """Returns whether the channel sees the latest tracker, in full or in its short form."""
+        """Returns whether the channel sees the latest tracker, whether in full or kept brief."""
         return self.visible_card in (self.card, self.card_to_send)
 
     @property
     def is_buried(self) -> bool:
-        """Returns whether the tracker is not known to be the bot's last message in the channel."""
-        return not self.visible_card or self.messages[-1].sent.message_id < self.newest_post_id
+        """Returns whether the bot has posted below the tracker, or knows of no visible tracker."""
+        if not self.visible_card:
+            return True
+        return self.messages[-1].sent.message_id < self.newest_post_id  # ids grow with time
 
-    def find_message(self, message: int) -> TrackerMessage | None:
-        return next((s for s in self.messages if s.sent.message_id == message), None)
+    def find_message(self, message_id: int) -> TrackerMessage | None:
+        return next((each for each in self.messages if each.sent.message_id == message_id), None)
 
-    def forget(self, tracker_message: TrackerMessage) -> None:
-        self.messages = [other for other in self.messages if other is not tracker_message]
+    def forget(self, message: TrackerMessage) -> None:
+        self.messages = [other for other in self.messages if other is not message]
 
-    def count_as_buried(self, tracker_message: TrackerMessage) -> None:
-        """Counts the tracker as buried, since this message can no longer be brought up to date."""
-        as_if_a_post_followed_it = tracker_message.sent.message_id + 1
-        self.newest_post_id = max(self.newest_post_id, as_if_a_post_followed_it)
+    def count_as_buried(self, message: TrackerMessage) -> None:
+        """Pretends that a later post follows the message, so that the tracker is posted anew."""
+        later_id = message.sent.message_id + 1  # ids grow with time
+        self.newest_post_id = max(self.newest_post_id, later_id)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
-        """Records a public message, so that `is_buried` can tell if the tracker is still last."""
+        """Records that the bot has posted `card` in the channel, as the public message `sent`."""
         self.newest_post_id = max(self.newest_post_id, sent.message_id)
         if card.tracker:
-            insort(
-                self.messages,
-                TrackerMessage(sent, card),
-                key=lambda tracker_message: tracker_message.sent.message_id,
-            )
+            # Posts may finish out of order, and `messages` must stay oldest first.
+            insort(self.messages, TrackerMessage(sent, card), key=lambda each: each.sent.message_id)
 
 
 class Trackers:
@@ -99,18 +98,19 @@ class Trackers:
         }
 
     def note(self, server: int, update: TrackerUpdate) -> None:
-        """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""
+        """Records what a channel's tracker should show. An update with no card ends the fight."""
         channel, card, saved_id = update
         if channel not in self._by_channel:
-            # After a restart, the database has the id of the tracker's message, but not its card.
-            messages = (
-                [TrackerMessage(SentMessage(channel, saved_id), card=None)] if saved_id else []
-            )
-            self._by_channel[channel] = LiveTracker(
-                server, channel, messages=messages, saved_message_id=saved_id
-            )
+            live = LiveTracker(server, channel, saved_message_id=saved_id)
+            if saved_id:  # a fight from before a restart: its message is known, but not its card
+                live.messages = [TrackerMessage(SentMessage(channel, saved_id), card=None)]
+            self._by_channel[channel] = live
+        # Pings are sent only once, so they are not kept with the card.
         self._by_channel[channel].card = replace(card, pings=()) if card else None
 
     def drop_if_over(self, live: LiveTracker) -> None:
-        if not (live.card or live.messages) and self._by_channel.get(live.channel) is live:
+        """Forgets the tracker once its fight has ended and no message shows it."""
+        if live.fight_goes_on or live.messages:
+            return
+        if self.get(live.channel) is live:  # a new fight's tracker may have taken its place
             del self._by_channel[live.channel]

@@ -32,15 +32,15 @@ QUIET = 1.0  # seconds without another roll, after which the tracker moves down
 
 
 def with_tracker_and_pings(card: Card, live: LiveTracker | None, pings: Sequence[int]) -> Card:
-    """Returns an action's last public card with the turn's pings and, if it fits, the tracker."""
-    shown = live.card_to_send if live else None
-    if shown and not card.tracker and card.can_carry(shown):
-        card = card.with_tracker(shown)
+    """Returns the card with the tracker below it, if it fits, and pinging the users `pings`."""
+    tracker_card = live.card_to_send if live else None
+    if tracker_card and not card.tracker and card.can_carry(tracker_card):
+        card = card.with_tracker(tracker_card)
     return card.pinging(pings)
 
 
 def answer_by_tracker(live: LiveTracker | None) -> Card:
-    """Returns the answer of an action that has no card of its own, such as `/fight show`."""
+    """Returns a blank card that only carries the tracker, or a note that there is no fight."""
     if live and live.fight_goes_on:
         return Card("", tracker=live.card)
     return receipt_card("There is no fight here.")
@@ -51,35 +51,36 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 
     `pings` are the users who have yet to be pinged for their turn.
     """
-    # A roll has been posted below the tracker, but nothing in the fight has changed.
-    needs_only_moving = live.is_buried and live.is_up_to_date and not pings
-    if live.fight_goes_on and needs_only_moving:  # the move can wait until the channel is quiet
-        newest = live.newest_post_id
+    client = interaction.client
+    needs_only_moving = live.is_buried and live.is_up_to_date and not pings  # as after a `/roll`
+    if live.fight_goes_on and needs_only_moving:
+        # Wait for a pause, so that a burst of rolls moves the tracker only once.
+        newest_before_wait = live.newest_post_id
         await asyncio.sleep(QUIET)
-        if live.newest_post_id != newest:
+        if live.newest_post_id != newest_before_wait:
             return  # the action that posted meanwhile will move the tracker
+
     if _needs_posting(live, pings):
         await _post(interaction, live, pings)
-    was_updated = await _keep_only_newest(interaction.client, live)
-    if not was_updated:  # as when its message has been deleted, so a new one takes its place
-        await _post(interaction, live, ())
-        await _keep_only_newest(interaction.client, live)
-    interaction.client.trackers.drop_if_over(live)
+    was_updated = await _keep_only_newest(client, live)
+    if not was_updated:  # its message may have been deleted, so post a new one
+        await _post(interaction, live, pings=())
+        await _keep_only_newest(client, live)
+    client.trackers.drop_if_over(live)
 
 
 async def keep_from_deletion(interaction: Interaction, pressed: discord.Message) -> None:
-    """Keeps a tracker's message from being deleted, since a reply to it would point at nothing.
+    """Makes sure that the message `pressed` stays when its tracker moves on, if it shows one.
 
-    `pressed` is the message whose button was pressed. The message stays, and loses its tracker.
+    The answer to the press will be a reply to it, which must not point at a deleted message.
     """
     live = interaction.client.trackers.get(pressed.channel.id)
     tracker_message = live.find_message(pressed.id) if live else None
     if not (live and tracker_message):
         return
-    tracker_message.replied_to = True
-    # A later edit needs access to the channel, or the message's token, which lasts 15 minutes.
+    tracker_message.replied_to = True  # `_take_off` edits such a message, and never deletes it
     can_edit_later = can_post(interaction) or tracker_message.sent.has_live_token
-    if not can_edit_later:  # so take the tracker off now, through this press
+    if not can_edit_later:  # this press is the last chance to take the tracker off
         live.forget(tracker_message)
         with ignoring_discord_failures():
             await edit_answer(interaction, lambda: _as_edit_without_tracker(pressed))
@@ -91,22 +92,19 @@ def _needs_posting(live: LiveTracker, pings: Sequence[int]) -> bool:
 
 
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
-    """Posts the tracker as a message of its own, and pings the users `pings` for their turn.
-
-    The old trackers are normally removed afterwards. But if Discord's rate limit holds the post
-    back and they are out of date, they are removed at once.
-    """
+    """Posts the tracker as a message of its own, and pings the users `pings` for their turn."""
     async with live.posting_lock:
         if not _needs_posting(live, pings):
             return  # another action moved it while this one waited for the lock
-        old_trackers = live.messages[:]
+        old_messages = live.messages.copy()
         card = Card("", tracker=live.card_to_send).pinging(pings)
-        sending = asyncio.create_task(_post_and_record(interaction, live, card))
-        await asyncio.wait([sending], timeout=_SLOW_POST_SECONDS)  # a timeout does not cancel it
-        is_held_back = not sending.done()
-        if is_held_back and not live.is_up_to_date:
-            await _take_off_each(interaction.client, live, old_trackers)
-        await sending
+        posting = asyncio.create_task(_post_and_record(interaction, live, card))
+        await asyncio.wait([posting], timeout=_SLOW_POST_SECONDS)  # a timeout does not cancel it
+        is_rate_limited = not posting.done()
+        if is_rate_limited and not live.is_up_to_date:
+            # Do not leave a wrong tracker showing while the new one waits.
+            await _take_off_each(interaction.client, live, old_messages)
+        await posting
 
 
 async def _post_and_record(interaction: Interaction, live: LiveTracker, card: Card) -> None:
@@ -117,112 +115,109 @@ async def _post_and_record(interaction: Interaction, live: LiveTracker, card: Ca
 
 
 async def _keep_only_newest(client: Client, live: LiveTracker) -> bool:
-    """Takes the tracker off all but the newest message, and brings that one up to date.
+    """Takes the tracker off older messages, and updates the newest. After the fight, none is kept.
 
-    Returns False if that message could not be updated, so the tracker must be posted anew.
+    Returns False if the newest could not be updated, so the tracker must be posted anew.
     """
-    old_trackers = live.messages[:-1] if live.fight_goes_on else live.messages[:]
-    await _take_off_each(client, live, old_trackers)
+    old_messages = live.messages[:-1] if live.fight_goes_on else live.messages.copy()
+    await _take_off_each(client, live, old_messages)
     async with live.editing_lock:
         newest = live.messages[-1] if live.fight_goes_on and live.messages else None
-        if newest and not await _brought_up_to_date(client, live, newest):
+        if newest and not await _try_to_update(client, live, newest):
             live.count_as_buried(newest)
             return False
-        message_id = newest.sent.message_id if newest else None
-        if message_id != live.saved_message_id:
-            await _save_message_id(client, live, message_id)
+        await _save_message_id(client, live, newest.sent.message_id if newest else None)
     return True
 
 
-async def _brought_up_to_date(
-    client: Client, live: LiveTracker, tracker_message: TrackerMessage
-) -> bool:
-    """Updates the tracker on a message. Returns False if it needed an edit and did not get one."""
+async def _try_to_update(client: Client, live: LiveTracker, message: TrackerMessage) -> bool:
+    """Edits the latest tracker into the message. Returns False if that was needed and failed."""
     tracker_card = live.card_to_send
     if live.is_up_to_date or tracker_card is None:
         return True
-    if tracker_message.card is None:  # the message is from before a restart, and will be replaced
+    if message.card is None:  # it is from before a restart, and will be replaced
         return True
-    if not tracker_message.card.can_carry(tracker_card):
+    if not message.card.can_carry(tracker_card):
         return False
-    return await _edited(client, tracker_message, tracker_message.card.with_tracker(tracker_card))
+    updated_card = message.card.with_tracker(tracker_card)
+    with ignoring_discord_failures():
+        await retrying(lambda: message.sent.edit(client, **as_edit(updated_card)))
+        message.card = updated_card
+        return True
+    return False  # the edit failed
 
 
-async def _save_message_id(client: Client, live: LiveTracker, message: int | None) -> None:
-    """Saves which message shows the tracker, so that it can be retired after a restart."""
+async def _save_message_id(client: Client, live: LiveTracker, message_id: int | None) -> None:
+    """Saves which message shows the tracker, if any, so that it can be found after a restart."""
+    if message_id == live.saved_message_id:
+        return
     try:
         await client.database.transact(
-            lambda connection: tracker.move(Store(connection, live.server), live.channel, message)
+            lambda connection: tracker.move(
+                Store(connection, live.server), live.channel, message_id
+            )
         )
-        live.saved_message_id = message
+        live.saved_message_id = message_id
     except NotSaved as error:
         log.warning("A tracker's place was not saved: %s", error)
 
 
-async def _edited(client: Client, tracker_message: TrackerMessage, card: Card) -> bool:
-    """Edits the message into `card`, and returns whether Discord took the edit."""
-    with ignoring_discord_failures():
-        await retrying(lambda: tracker_message.sent.edit(client, **as_edit(card)))
-        tracker_message.card = card
-        return True
-    return False  # `ignoring_discord_failures` swallowed a failure
-
-
-async def _take_off_each(client: Client, live: LiveTracker, old: Sequence[TrackerMessage]) -> None:
-    """Takes the tracker off old messages. One that Discord fails on is tried again next time."""
+async def _take_off_each(
+    client: Client, live: LiveTracker, old_messages: Sequence[TrackerMessage]
+) -> None:
+    """Takes the tracker off old messages. One that fails stays listed, to be tried next time."""
     async with live.editing_lock:
-        for tracker_message in old:
-            if tracker_message not in live.messages:
-                continue  # another action has retired it meanwhile
-            tracker_message.removal_tries += 1
-            is_settled = await _try_to_take_off(client, live, tracker_message)
-            if is_settled or tracker_message.removal_tries >= _REMOVAL_TRIES:
-                live.forget(tracker_message)
+        for message in old_messages:
+            if message not in live.messages:
+                continue  # another action has dealt with it meanwhile
+            message.removal_tries += 1
+            is_finished = await _try_to_take_off(client, live, message)
+            if is_finished or message.removal_tries >= _REMOVAL_TRIES:
+                live.forget(message)
 
 
-async def _try_to_take_off(
-    client: Client, live: LiveTracker, tracker_message: TrackerMessage
-) -> bool:
-    """Returns False if a retry may help, and True if the tracker is gone or Discord forbids it."""
+async def _try_to_take_off(client: Client, live: LiveTracker, message: TrackerMessage) -> bool:
+    """Tries to take the tracker off the message. Returns False if it is worth trying again."""
     with ignoring_discord_failures():
         try:
-            await retrying(partial(_take_off, client, tracker_message))
+            await retrying(partial(_take_off, client, message))
             live.cannot_remove_old = False
         except discord.NotFound:
-            pass  # somebody has deleted it
+            pass  # somebody has deleted the message
         except discord.Forbidden:
             live.cannot_remove_old = True
         return True
-    return False  # `ignoring_discord_failures` swallowed a failure
+    return False  # some other failure, such as a dropped connection
 
 
-async def _take_off(client: Client, tracker_message: TrackerMessage) -> None:
-    """Edits the tracker off a message, or deletes the message if nothing else needs it."""
-    sent, card = tracker_message.sent, tracker_message.card
+async def _take_off(client: Client, message: TrackerMessage) -> None:
+    """Edits the tracker off a message. One with no text, ping or reply to keep is deleted."""
+    sent, card = message.sent, message.card
     if card is None:
-        await _take_off_after_restart(client, tracker_message)
-    elif card.is_blank and not (card.pings or tracker_message.replied_to):
-        await sent.delete(client)
-    else:
+        await _take_off_after_restart(client, message)
+    elif not card.is_blank or card.pings or message.replied_to:
         await sent.edit(client, **as_edit(without_tracker(card)))
-
-
-async def _take_off_after_restart(client: Client, tracker_message: TrackerMessage) -> None:
-    """Takes the tracker off a message from before a restart, whose card is not remembered."""
-    # Removing the buttons also returns the message, which the bot may lack permission to fetch.
-    message = await tracker_message.sent.edit(client, view=None)
-    if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):
-        return
-    has_more_than_the_tracker = len(message.embeds) > 1 or message.content
-    if has_more_than_the_tracker or tracker_message.replied_to:
-        await tracker_message.sent.edit(client, **_as_edit_without_tracker(message))
     else:
-        await tracker_message.sent.delete(client)
+        await sent.delete(client)
+
+
+async def _take_off_after_restart(client: Client, message: TrackerMessage) -> None:
+    """Takes the tracker off a message from before a restart, whose card is not remembered."""
+    # The bot may lack permission to fetch the message, but an edit returns it too.
+    fetched = await message.sent.edit(client, view=None)  # removes its buttons
+    if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in fetched.embeds):
+        return  # the tracker is off already
+    has_more_than_the_tracker = len(fetched.embeds) > 1 or fetched.content
+    if has_more_than_the_tracker or message.replied_to:
+        await message.sent.edit(client, **_as_edit_without_tracker(fetched))
+    else:
+        await message.sent.delete(client)
 
 
 def _as_edit_without_tracker(message: discord.Message) -> dict[str, Any]:
-    """Returns the edit that takes the tracker, which is the last embed, off a message."""
+    """Returns the discord.py arguments that take the tracker, its last embed, off a message."""
     *card_embeds, tracker_embed = message.embeds
     if card_embeds:
         return {"embeds": card_embeds, "view": None}
+    # A message cannot be empty, so one line of the tracker's title stays.
     return as_edit(tracker_stub(tracker_embed.title or ""))
