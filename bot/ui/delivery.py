@@ -34,22 +34,18 @@ log = logging.getLogger(__name__)
 
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
-    if isinstance(reply.answer, Form):
+    answer = reply.answer
+    if isinstance(answer, Form):
         with ignoring_discord_failures():
-            await _open_form(interaction, reply.answer)
+            await _open_form(interaction, answer)
         return
     here = interaction.channel_id or 0
-    trackers = interaction.client.trackers
-    # An action with no card of its own, such as `/fight show`, is answered by the tracker.
-    answer = (
-        reply.answer
-        if isinstance(reply.answer, Card)
-        else tracking.answer_by_tracker(trackers.get(here))
-    )
+    if not isinstance(answer, Card):  # the action has no card of its own, as with `/fight show`
+        answer = tracking.answer_by_tracker(interaction.client.trackers.get(here))
     delivery = _Delivery(interaction, reply, [(here, answer), *reply.notices])
     await delivery.send_cards()
     await delivery.update_marks_and_trackers()
-    await _report_unreached(interaction, delivery.unreached() - {here}, answer)
+    await _report_unreached(interaction, delivery.unreached_channels() - {here}, answer)
 
 
 class _Delivery:
@@ -58,48 +54,55 @@ class _Delivery:
     def __init__(
         self, interaction: Interaction, reply: Reply, cards: list[tuple[int, Card]]
     ) -> None:
-        """`cards` are all that are to be sent, each with its channel. The first is the answer."""
+        """`cards` are (channel, card) pairs, in the order of sending. The first is the answer."""
         self._interaction, self._reply, self._cards = interaction, reply, cards
-        # The index in `cards` of each channel's last public card.
+        # By channel, the index of its last new public card. A later index overwrites an earlier.
         self._last_public_index = {
             channel: index
             for index, (channel, card) in enumerate(cards)
             if _is_new_and_public(card)
         }
-        # In each channel whose fight changed, the users who have yet to be pinged for their turn.
+        self._channels_awaiting_a_public_card = set(self._last_public_index)
+        # By channel whose fight changed, the users who have yet to be pinged for their turn.
         self._owed_pings = {
             update.channel: update.card.pings if update.card else ()
             for update in reply.tracker_updates
         }
-        self._channels_awaiting_a_public_card = set(self._last_public_index)
-        self._trackers = interaction.client.trackers.in_channels(
-            [*self._last_public_index, *self._owed_pings]
-        )
+        channels_affected = [*self._last_public_index, *self._owed_pings]
+        self._trackers = interaction.client.trackers.in_channels(channels_affected)
 
     async def send_cards(self) -> None:
         """Sends each card. A changed fight's tracker goes on its channel's last public card."""
         for index, (channel, card) in enumerate(self._cards):
-            tracker = self._trackers.get(channel)
-            is_its_last_post = self._last_public_index.get(channel) == index
-            its_fight_changed = channel in self._owed_pings
-            carries_tracker = is_its_last_post and its_fight_changed
+            is_last_public_card = self._last_public_index.get(channel) == index
+            fight_changed = channel in self._owed_pings  # it is a key even with nobody to ping
+            carries_tracker = is_last_public_card and fight_changed
             if carries_tracker:
+                tracker = self._trackers.get(channel)
                 card = tracking.with_tracker_and_pings(card, tracker, self._owed_pings[channel])
-            sent = await _send(
-                self._interaction, channel, card, self._reply, is_the_answer=index == 0
-            )
+            sent = await self._send(channel, card, is_the_answer=index == 0)
             if sent and not sent.private:
-                self._note_posted(sent, card, channel, had_the_pings=carries_tracker)
+                self._note_public_post(channel, sent, card)
+                if carries_tracker:
+                    self._owed_pings[channel] = ()
 
-    def _note_posted(
-        self, sent: SentMessage, card: Card, channel: int, *, had_the_pings: bool
-    ) -> None:
-        """Records that a public card reached `channel`, and whether the turn's pings went too."""
+    async def _send(self, channel: int, card: Card, *, is_the_answer: bool) -> SentMessage | None:
+        """Sends one card, and returns its new message. An edit or a failure gives None."""
+        with ignoring_discord_failures():
+            if is_the_answer:
+                sent = await _send_answer(self._interaction, card, self._reply)
+            else:
+                sent = await _send_notice(self._interaction, channel, card)
+            if sent:
+                sent.waiting_embeds = embeds_that_wait(card)  # for redrawing it once answered
+                _remember(self._interaction, sent, self._reply)
+            return sent
+        return None
+
+    def _note_public_post(self, channel: int, sent: SentMessage, card: Card) -> None:
         self._channels_awaiting_a_public_card.discard(channel)
         if tracker := self._trackers.get(channel):
             tracker.note_post(sent, card)
-        if had_the_pings:
-            self._owed_pings[channel] = ()
 
     async def update_marks_and_trackers(self) -> None:
         """Marks earlier cards, and refreshes each tracker with any pings that no card delivered."""
@@ -110,47 +113,28 @@ class _Delivery:
         if self._reply.marks or refreshes:
             await asyncio.gather(mark_cards(self._interaction, self._reply.marks), *refreshes)
 
-    def unreached(self) -> set[int]:
+    def unreached_channels(self) -> set[int]:
         """Returns the channels where every public card failed, or the tracker was not updated."""
-        # A tracker that is out of date, and has other posts below it, is no use to anyone there.
-        tracker_not_updated = {
+        channels_with_a_stale_tracker = {
             channel
             for channel, tracker in self._trackers.items()
             if tracker.fight_goes_on and tracker.is_buried and not tracker.is_up_to_date
         }
-        return self._channels_awaiting_a_public_card | tracker_not_updated
-
-
-async def _send(
-    interaction: Interaction, channel: int, card: Card, reply: Reply, *, is_the_answer: bool
-) -> SentMessage | None:
-    """Sends one card of the reply. Returns None if that made no new message, or Discord refused."""
-    with ignoring_discord_failures():
-        if is_the_answer:
-            sent = await _send_answer(interaction, card, reply)
-        else:
-            sent = await _send_notice(interaction, channel, card)
-        if sent:
-            sent.waiting_embeds = embeds_that_wait(
-                card
-            )  # kept to redraw the card once it is answered
-            _remember(interaction, sent, reply)
-        return sent
-    return None
+        return self._channels_awaiting_a_public_card | channels_with_a_stale_tracker
 
 
 async def _report_unreached(
-    interaction: Interaction, unreached: Collection[int], answer: Card
+    interaction: Interaction, unreached_channels: Collection[int], answer: Card
 ) -> None:
-    """Tells the user of any other channels that Discord would not let the bot post in."""
-    if not unreached:
+    """Tells the user of any channels that the bot could not post in. `answer` is already sent."""
+    if not unreached_channels:
         return
-    card = unreached_card(sorted(unreached))
+    report = unreached_card(sorted(unreached_channels))
     with ignoring_discord_failures():
-        if answer == BEGUN_ELSEWHERE:  # replace it, since the fight was not announced there
-            await rewrite(interaction, card)
+        if answer == BEGUN_ELSEWHERE:  # "The fight has begun where the party sits" would mislead
+            await rewrite(interaction, report)
         else:
-            await post(interaction, card)
+            await post(interaction, report)
 
 
 def _is_new_and_public(card: Card) -> bool:
@@ -158,7 +142,7 @@ def _is_new_and_public(card: Card) -> bool:
 
 
 async def _open_form(interaction: Interaction, form: Form) -> None:
-    if is_answered(interaction):
+    if is_answered(interaction):  # Discord opens a form only as the first response
         await deliver(
             interaction, Reply(refusal_card("I was too slow to open the form. Try again."))
         )
@@ -180,7 +164,7 @@ async def _send_answer(interaction: Interaction, card: Card, reply: Reply) -> Se
         if not reply.saved:
             raise
         log.warning("Discord did not take an answer: %s", error)
-    if card.private or card.replaces:
+    if not _is_new_and_public(card):  # it cannot go in the channel, so a short notice does
         notice = f"{interaction.user.display_name}, that was saved, but my answer was lost."
         card = receipt_card(f"{notice} `/log` shows it.").pinging([interaction.user.id])
     return await post_in_channel(interaction, card, interaction.channel_id or 0)
@@ -231,12 +215,16 @@ def _used_up_a_button(pressed: discord.Message, reply: Reply) -> bool:
 
 
 def _should_rewrite(pressed: discord.Message, card: Card, reply: Reply) -> bool:
+    """Returns whether `card` should overwrite the message whose button was pressed."""
     if card.private != pressed.flags.ephemeral:
         return False  # an edit cannot change who sees a message
-    return card.replaces == pressed.id or (card.private and _used_up_a_button(pressed, reply))
+    if card.replaces == pressed.id:
+        return True
+    return card.private and _used_up_a_button(pressed, reply)
 
 
 async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, card: Card) -> None:
+    """Turns the pressed message into the card, once any other edit of it has finished."""
     lock = interaction.client.edit_lock(pressed.id)
     # Discord allows 3 seconds for a first response, and another edit may hold the lock for longer.
     if lock.locked():
@@ -248,12 +236,12 @@ async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, c
 async def _acknowledge_private(
     interaction: Interaction, pressed: discord.Message, reply: Reply
 ) -> None:
-    """Acknowledges a press on a private card. A used-up question or panel is deleted."""
-    is_a_question_or_panel = not any(embed.title for embed in pressed.embeds)  # these are untitled
-    if is_a_question_or_panel and _used_up_a_button(pressed, reply):
+    """Acknowledges a press on a private card. One that only asked something is then deleted."""
+    only_asks = not any(embed.title for embed in pressed.embeds)  # such cards have no title
+    if only_asks and _used_up_a_button(pressed, reply):
         await defer(interaction)
         with ignoring_discord_failures():
-            await interaction.delete_original_response()
+            await interaction.delete_original_response()  # after a press, that is `pressed`
     else:
         await _update_pressed_card(interaction, pressed, reply)
         await defer(interaction)
@@ -262,7 +250,7 @@ async def _acknowledge_private(
 async def _update_pressed_card(
     interaction: Interaction, pressed: discord.Message, reply: Reply
 ) -> None:
-    """Redraws the pressed card if it is private, or else removes its used-up buttons."""
+    """Takes used-up buttons off the pressed card. A private one may be redrawn whole instead."""
     buttons = buttons_on(pressed)
     unspent = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
     with ignoring_discord_failures():
@@ -275,10 +263,11 @@ async def _update_pressed_card(
 
 
 async def _send_notice(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
-    """Posts a further card and returns its message, or edits the message that it `replaces`."""
+    """Sends a card other than the answer. Returns its message, or None if it edited an old one."""
     if card.replaces:
+        old_message = SentMessage(channel, message_id=card.replaces)
         async with interaction.client.edit_lock(card.replaces):
-            await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
+            await old_message.edit(interaction.client, **as_edit(card))
         return None
     return await post(interaction, card, channel, avoid_a_reply=True)
 
@@ -288,12 +277,11 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
 
     The card is found again by its buttons' keys or, if it is public, by its log entry's key.
     """
-    recent = interaction.client.recent_cards
     button_keys = {button.key for button in sent.buttons}  # such as the ids of their offers
-    # Play can make only one private card stale: the panel for choosing a target, which Attack, Cast
-    # and Use open. Its target buttons have the verb GO.
-    has_a_target_button = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
-    if sent.private and has_a_target_button:
-        recent.add(interaction.guild_id or 0, button_keys, sent)
+    # The only private card that can go stale is the one that asks for a target, with GO buttons.
+    asks_for_a_target = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
+    recent_cards = interaction.client.recent_cards
+    if sent.private and asks_for_a_target:
+        recent_cards.add(interaction.guild_id or 0, button_keys, sent)
     elif reply.key and not sent.private:
-        recent.add(interaction.guild_id or 0, {reply.key, *button_keys}, sent)
+        recent_cards.add(interaction.guild_id or 0, {reply.key, *button_keys}, sent)

@@ -63,11 +63,12 @@ async def first_response(interaction: Interaction, request: Callable[[], Awaitab
     except discord.HTTPException as error:
         if error.code != _ALREADY_ANSWERED:
             raise
-        interaction.extras["answered"] = True
+        interaction.extras["answered"] = True  # for `is_answered`, as discord.py does not know
         return None
 
 
 def is_answered(interaction: Interaction) -> bool:
+    """Returns whether Discord has taken a first response, which may be only a deferral."""
     return interaction.response.is_done() or "answered" in interaction.extras
 
 
@@ -116,19 +117,18 @@ async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, 
 async def post(
     interaction: Interaction, card: Card, channel: int | None = None, *, avoid_a_reply: bool = False
 ) -> SentMessage:
-    """Posts a card, through the interaction if possible, since that needs no permissions.
+    """Posts a card in `channel`, which is the interaction's own by default.
 
-    Discord shows a follow-up as a reply to the first response. `avoid_a_reply` asks for an ordinary
-    message instead, if the bot may post one. `channel` is the interaction's own by default.
+    There it goes as a reply to the interaction, which needs no permissions. `avoid_a_reply` asks
+    for an ordinary message instead, if the bot may post one. A private card is always a reply.
     """
     here = interaction.channel_id or 0
-    if card.private:
-        return await _dropping_a_bad_portrait(card, partial(_post_in_reply, interaction))
-    if channel is not None and channel != here:
-        return await post_in_channel(interaction, card, channel)
-    if avoid_a_reply and can_post(interaction):
-        with ignoring_discord_failures():
-            return await post_in_channel(interaction, card, here)
+    if not card.private:
+        if channel is not None and channel != here:
+            return await post_in_channel(interaction, card, channel)
+        if avoid_a_reply and can_post(interaction):
+            with ignoring_discord_failures():  # after a failure, fall back on a reply
+                return await post_in_channel(interaction, card, here)
     return await _dropping_a_bad_portrait(card, partial(_post_in_reply, interaction))
 
 
@@ -153,27 +153,27 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
 async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
     """Posts a card as the interaction's first response or, after that, as a follow-up."""
     if is_answered(interaction):
-        message = (await _follow_up(interaction, card)).id
+        message_id = (await _follow_up(interaction, card)).id
     else:
         response = await first_response(
             interaction,
             lambda: interaction.response.send_message(**as_new(card), ephemeral=card.private),
         )
         if response and response.message_id:
-            message = response.message_id
-        else:
-            message = (await retrying(interaction.original_response)).id
+            message_id = response.message_id
+        else:  # the card was posted, but its id did not come back, so ask for it
+            message_id = (await retrying(interaction.original_response)).id
     channel = interaction.channel_id or 0
     now = discord.utils.utcnow()
     return SentMessage(
-        channel, message, interaction.token, now, card.buttons, card.pings, card.private
+        channel, message_id, interaction.token, now, card.buttons, card.pings, card.private
     )
 
 
 async def _follow_up(interaction: Interaction, card: Card) -> discord.WebhookMessage:
     """Posts a card as a follow-up to the interaction.
 
-    A retry can post it twice. So that only one message has the tracker, an edit adds it afterwards.
+    A retry can post the card twice. To avoid two trackers, any tracker is edited in afterwards.
     """
     bare = without_tracker(card)
     message = await retrying(

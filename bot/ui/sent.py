@@ -33,9 +33,10 @@ class SentMessage:
 
     @property
     def has_live_token(self) -> bool:
-        return bool(
-            self.token_issued_at and discord.utils.utcnow() - self.token_issued_at < _TOKEN_LASTS
-        )
+        """Returns whether its interaction's token, which lets the bot edit it, is still valid."""
+        if not self.token_issued_at:
+            return False
+        return discord.utils.utcnow() - self.token_issued_at < _TOKEN_LASTS
 
     async def edit(self, client: discord.Client, **changes: Any) -> discord.Message:
         edited: discord.Message = await self._request(
