@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.cards.card import Card, Mark
+from bot.cards.card import Button, Card, Mark
 from bot.ui.client import Client, Interaction
 from bot.ui.rendering import as_edit, as_edit_of_buttons, mentioning
 from bot.ui.sending import ignoring_discord_failures
@@ -12,19 +12,19 @@ from bot.ui.sent import SentMessage
 
 async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
     """Edits recently sent cards. `marks` maps their key to a `Mark`, or to a card to become."""
-    pressed_message = interaction.message.id if interaction.message else None
+    pressed_id = interaction.message.id if interaction.message else None
     for key, mark in marks.items():
         for sent in interaction.client.recent_cards.get(interaction.guild_id or 0, key):
             changes = _apply_mark(sent, key, mark)
-            if sent.message_id != pressed_message:  # sending the answer updates that one
+            if sent.message_id != pressed_id:  # sending the answer updates that one
                 with ignoring_discord_failures():
                     await _edit_or_delete(interaction.client, sent, changes)
 
 
 async def _edit_or_delete(client: Client, sent: SentMessage, changes: dict[str, Any]) -> None:
-    """Edits a public message. A private one is no longer needed, so it is deleted."""
+    """Shows a mark by editing a public message. A marked private one is stale, so it is deleted."""
     if sent.private:
-        if sent.has_live_token:  # Discord allows this only until the interaction's token expires
+        if sent.has_live_token:  # without one, a private message is out of the bot's reach
             await sent.delete(client)
     elif changes:
         async with client.edit_lock(sent.message_id):
@@ -34,21 +34,21 @@ async def _edit_or_delete(client: Client, sent: SentMessage, changes: dict[str, 
 def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
     """Updates `sent.buttons`, and returns the discord.py edit arguments that show the mark.
 
-    A `Card` replaces the message. `SPENT` removes the buttons whose key is `key`. `UNDONE` removes
-    them all and adds the word "Undone", which `REDONE` takes off again.
+    A `Card` replaces the whole message. `key` says which buttons are `SPENT`.
     """
-    old_buttons = sent.buttons
     if isinstance(mark, Card):
         sent.buttons = mark.buttons
         return as_edit(mark)
-    if mark is Mark.REDONE:
-        return mentioning(sent.pings)  # the original mentions alone, without "Undone"
     if mark is Mark.SPENT:
-        sent.buttons = tuple(button for button in old_buttons if button.key != key)
-    else:
-        sent.buttons = ()
-    lost_a_button = len(sent.buttons) < len(old_buttons)
-    changes = as_edit_of_buttons(sent.buttons, sent.waiting_embeds) if lost_a_button else {}
+        return _keep_buttons(sent, [button for button in sent.buttons if button.key != key])
     if mark is Mark.UNDONE:
-        changes |= mentioning(sent.pings, after="↩ **Undone**")
-    return changes
+        return _keep_buttons(sent, []) | mentioning(sent.pings, text_after="↩ **Undone**")
+    return mentioning(sent.pings)  # REDONE: the original mentions, without "Undone"
+
+
+def _keep_buttons(sent: SentMessage, kept: list[Button]) -> dict[str, Any]:
+    """Cuts `sent.buttons` down to `kept`, and returns the discord.py edit arguments for that."""
+    if len(kept) == len(sent.buttons):
+        return {}
+    sent.buttons = kept
+    return as_edit_of_buttons(kept, sent.waiting_embeds)

@@ -39,7 +39,7 @@ def _embed(card: Card) -> discord.Embed:
 
 def _select(select: Select, row: int) -> discord.ui.Select[discord.ui.View]:
     """Returns the select as a control in that row of a message, cut to Discord's limits."""
-    hint, custom_id, choices, most = select
+    hint, custom_id, choices, max_picks = select
     options = [
         discord.SelectOption(
             label=shorten(label, 100),
@@ -53,33 +53,34 @@ def _select(select: Select, row: int) -> discord.ui.Select[discord.ui.View]:
         custom_id=custom_id,
         placeholder=shorten(hint, 150),
         options=options,
-        max_values=most,
+        max_values=max_picks,
         row=row,
     )
 
 
 def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.View | None:
-    """Returns a message's controls, if it has any. Discord allows five rows of them."""
+    """Returns a message's controls, if it has any: a row for each select, then rows of buttons."""
     if not (selects or buttons):
         return None
     view = discord.ui.View(timeout=None)
     for row, select in enumerate(selects):
         view.add_item(_select(select, row))
-    # Spread the buttons evenly, at most four to a row if possible, as a phone wraps a longer row.
-    rows_wanted = ceil(len(buttons) / 4)
-    rows_free = 5 - len(selects)
+    rows_wanted = ceil(len(buttons) / 4)  # a phone wraps a row of more than four
+    rows_free = 5 - len(selects)  # Discord allows five rows
     button_row_count = min(rows_wanted, rows_free)
     for index, (label, custom_id, tone) in enumerate(buttons):
         style = _STYLES.get(tone, discord.ButtonStyle.secondary)
+        # Spread them evenly: six buttons make rows of 3 and 3, and not 4 and 2.
         row = len(selects) + index * button_row_count // len(buttons)
         view.add_item(
             discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
         )
-    view.stop()  # so that discord.py keeps nothing for it
+    view.stop()  # or discord.py would keep it in memory; presses are handled by their ids alone
     return view
 
 
 def buttons_on(message: discord.Message) -> list[Button]:
+    """Reads a Discord message's buttons back into the `Button`s that they were made from."""
     tones = {style: tone for tone, style in _STYLES.items()}
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
     return [
@@ -97,7 +98,7 @@ def _files(card: Card) -> list[discord.File]:
     return [discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)]
 
 
-def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
+def _embeds_and_view(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
     """Returns the embeds and controls for a card, and for any tracker that rides below it.
 
     A card that carries a tracker has no controls of its own.
@@ -109,21 +110,19 @@ def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
     return list(map(_embed, cards)), view_of((), tracker.buttons)
 
 
-def mentioning(users: Sequence[int], after: str = "") -> dict[str, Any]:
-    """Returns the discord.py arguments for content that mentions these users and nobody else.
-
-    `after` is text to follow the mentions.
-    """
+def mentioning(users: Sequence[int], text_after: str = "") -> dict[str, Any]:
+    """Returns the discord.py arguments for content that pings only these users: `<@1> <@2> Hi`."""
     allowed = discord.AllowedMentions(
         everyone=False, roles=False, replied_user=False, users=list(map(discord.Object, users))
     )
-    content = " ".join([*(f"<@{user}>" for user in users), after]).strip()
+    mentions = [f"<@{user}>" for user in users]
+    content = " ".join([*mentions, text_after]).strip()
     return {"content": content or None, "allowed_mentions": allowed}
 
 
 def as_new(card: Card) -> dict[str, Any]:
     """Returns the discord.py arguments for sending the card."""
-    embeds, view = _shown(card)
+    embeds, view = _embeds_and_view(card)
     message: dict[str, Any] = {"embeds": embeds}
     if view:
         message["view"] = view
@@ -137,19 +136,20 @@ def as_new(card: Card) -> dict[str, Any]:
 def as_edit_of_buttons(
     buttons: Sequence[Button], embeds: Sequence[discord.Embed]
 ) -> dict[str, Any]:
-    """Returns the discord.py arguments that leave a card only these buttons.
+    """Returns the discord.py arguments that leave a message only these buttons.
 
-    If none of them is still to be answered, the card stops saying that it waits.
+    `embeds` are the message's own. If no button such as Apply is left, the first embed loses its
+    notes about waiting, and its waiting colour.
     """
     changes: dict[str, Any] = {"view": view_of((), buttons)}
-    text = embeds[0].description if embeds else None
-    if not text or awaits_an_answer(buttons):
+    old_text = embeds[0].description if embeds else None
+    if not old_text or awaits_an_answer(buttons):
         return changes
-    without_waiting_lines = without_waiting_notes(text)
-    if without_waiting_lines != text:
+    new_text = without_waiting_notes(old_text)
+    if new_text != old_text:
         embed = embeds[0].copy()
-        embed.description = without_waiting_lines or None
-        if not (embed.description or embed.title):  # Discord refuses an empty embed
+        embed.description = new_text or None
+        if not (new_text or embed.title):  # Discord refuses an empty embed
             embed.description = "Answered."
         if embed.colour and embed.colour.value == Tone.WAITING.value:
             embed.colour = Tone.PLAIN.value
@@ -164,7 +164,7 @@ def embeds_that_wait(card: Card) -> list[discord.Embed]:
 
 def as_edit(card: Card) -> dict[str, Any]:
     """Returns the discord.py arguments for editing a message into the card. Its pings stay."""
-    embeds, view = _shown(card)
+    embeds, view = _embeds_and_view(card)
     return {"embeds": embeds, "view": view, "attachments": _files(card)}
 
 
@@ -179,7 +179,7 @@ def as_modal(form: Form) -> discord.ui.Modal:
             required=False,
         )
         modal.add_item(discord.ui.Label(text=box.label, component=text))
-    modal.stop()  # so that discord.py keeps nothing for it
+    modal.stop()  # or discord.py would keep it in memory; it is handled by its id alone
     return modal
 
 
