@@ -74,11 +74,11 @@ async def act_on_file(
     async def download_and_perform(handle: Handle) -> Reply:
         check_size(file.size)
         # Queue before downloading, so that a server's waiting files are not all in memory.
-        async with interaction.client.workers.queued(interaction.guild_id or 0):
+        async with interaction.client.workers.queued(interaction.guild_id or 0, "files"):
             upload = await _download(file)
             access = action.access(options)
             return await _perform(
-                interaction, lambda t: action(t, upload, *args, **options), access, handle
+                interaction, lambda table: action(table, upload, *args, **options), access, handle
             )
 
     await _answer(interaction, download_and_perform, may_write=True)
@@ -92,9 +92,15 @@ async def _download(file: discord.Attachment) -> Upload:
 
 
 def _name_of(file: discord.Attachment) -> str:
-    """Returns the file's original name. Discord moves a stem that is not ASCII to `title`."""
+    """Returns the name that the file was uploaded with.
+
+    Discord moves a name that is not ASCII to `title`. A title of `Zoë` or `Zoë.csv`, with a
+    `filename` that ends in `.csv`, gives `Zoë.csv`.
+    """
+    if not file.title:
+        return file.filename
     suffix = PurePath(file.filename).suffix
-    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
+    return file.title.removesuffix(suffix) + suffix
 
 
 async def act_sparingly(
@@ -125,11 +131,11 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
 
 
 async def _send_roll(interaction: Interaction, card: Card) -> None:
+    """Sends a roll's card. If a fight is on in the channel, its tracker moves below the card."""
     if interaction.client.trackers.get(interaction.channel_id or 0):
-        # `deliver` also moves the fight's tracker below the roll.
         with interaction.client.delaying_shutdown():
             await deliver(interaction, Reply(card))
-    else:  # the commonest command of all, so it skips what only a fight needs
+    else:  # a plain post is quicker than `deliver`, and this is the commonest command
         with ignoring_discord_failures():
             await post(interaction, card)
 
@@ -137,10 +143,10 @@ async def _send_roll(interaction: Interaction, card: Card) -> None:
 async def on_component(interaction: Interaction) -> None:
     """Handles a button press, a choice in a select, or a submitted form."""
     data: Any = interaction.data
-    picked = "\n".join(data["values"]) if "values" in data else None
+    picked = "\n".join(data["values"]) if "values" in data else None  # a select's, one to a line
     action, options = buttons.pressed(data["custom_id"], picked)
     options |= typed_into_form(data)
-    if action is rolls.roll:  # Roll again
+    if action is rolls.roll:  # the Roll again button
         await roll_dice(interaction, options["dice"], "everyone")
     else:
         await _perform_and_answer(interaction, partial(action, **options), action.access(options))
@@ -178,19 +184,19 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     """
     client = interaction.client
     first_caller = caller_of(interaction)  # a later transaction may act in another channel
-    erased = False
+    has_erased_data = False
 
     async def transact(next_work: Work, caller: Caller, next_access: Access) -> Reply:
-        nonlocal erased
+        """Runs one transaction, and brings the trackers and workers into line with its reply."""
+        nonlocal has_erased_data
         job = partial(perform, next_work, caller, client.roll, access=next_access)
         reply = await client.database.transact(job, next_access)
         # Note tracker updates in transaction order, as replies may be sent out of order.
         for update in reply.tracker_updates:
             client.trackers.note(caller.server, update)
-        if caller.message and _outdates_a_forecast(reply):
-            # Stop any earlier job that would redraw the message whose button was pressed.
-            client.workers.take_over(caller.message, handle)
-        erased |= isinstance(reply.answer, Erasing)
+        if caller.message and _outdates_a_forecast(reply):  # `message` is the pressed one's id
+            client.workers.stop_earlier_job(caller.message, handle)
+        has_erased_data |= isinstance(reply.answer, Erasing)
         return reply
 
     async def in_a_worker(job: Job[Any]) -> Any:
@@ -198,23 +204,23 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         return await client.workers.run(whose_queue, job, handle)
 
     reply = await until_answered(work, first_caller, access, transact, in_a_worker)
-    if erased:  # the write-ahead log may still hold the erased rows
+    if has_erased_data:  # SQLite's write-ahead log may still hold the erased rows
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
     return reply
 
 
 def _outdates_a_forecast(reply: Reply) -> bool:
-    """Returns whether the reply starts a new forecast, or comes from an action that saved.
+    """Returns whether the reply to a press makes a forecast still running for that card useless.
 
-    A forecast shows a quick estimate, and a slower job later redraws that card. Either kind of
-    reply to a button on the card makes the slower job's result out of date.
+    A forecast (`/forecast`) shows a quick estimate, and its `slower_job` later redraws the card.
     """
-    is_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
-    return is_a_forecast or reply.saved
+    starts_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
+    return starts_a_forecast or reply.saved  # saved changes make its numbers out of date
 
 
 async def _perform_and_answer(interaction: Interaction, work: Work, access: Access) -> None:
+    """Runs `work` in a transaction that reads or writes, as `access` says, and sends its reply."""
     may_write = access is not Access.READING
     await _answer(interaction, partial(_perform, interaction, work, access), may_write=may_write)
 
@@ -237,25 +243,27 @@ async def _answer(
 async def _run_and_send(
     interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
-    """Runs `work` and sends its reply. Discord takes an answer only within three seconds.
+    """Runs `work` and sends its reply, within the three seconds that Discord allows.
 
-    A user who is told that a command failed will repeat it. So if Discord may refuse the answer,
-    work that `may_write` is run only once Discord has accepted a deferral.
+    If Discord refuses the answer, the user sees a failure and repeats the command. So where that
+    is likely, work that `may_write` data is run only once Discord has accepted a deferral.
     """
-    seconds_in_transit = age_of(interaction)
-    # The host's clock may be wrong, so late means slower than the quickest recent interaction.
-    seconds_late = max(interaction.client.lateness.of(seconds_in_transit), 0)
+    lateness = interaction.client.lateness  # compares an age with those of recent interactions
+    age_on_arrival = age_of(interaction)
+    seconds_late = max(lateness.of(age_on_arrival), 0)
     may_be_refused = seconds_late > _SAFE_SECONDS_LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
         await _try_to_defer(interaction)
         if not is_answered(interaction):
             return  # the deferral was refused, and Discord has shown the user a failure
-    handle = Handle()  # by which a later press can stop the work
+
+    # A late interaction is deferred sooner, but never so soon that quick work cannot finish.
     defer_after = _DEFER_AFTER_SECONDS - min(seconds_late, _SAFE_SECONDS_LATE)
+    handle = Handle()  # by which a later press can stop the work
     reply = await _deferring_if_slow(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
-    if is_answered(interaction):  # only an answered interaction is a baseline for `seconds_late`
-        interaction.client.lateness.note_answered(seconds_in_transit)
+    if is_answered(interaction):
+        lateness.note_answered(age_on_arrival)
 
 
 async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:
@@ -286,6 +294,7 @@ async def _save_form_offer(interaction: Interaction, offer: Offer) -> None:
     caller = caller_of(interaction)
 
     def save(connection: Connection) -> None:
+        # A `Table` makes the store record the caller as a member when it writes.
         table = Table(Store(connection, caller.server), caller, interaction.client.roll)
         table.store.make_offer(offer)
 
@@ -296,15 +305,15 @@ async def _save_form_offer(interaction: Interaction, offer: Offer) -> None:
 
 
 async def _deferring_if_slow(
-    interaction: Interaction, work: Callable[[], Awaitable[Reply]], patience: float
+    interaction: Interaction, work: Callable[[], Awaitable[Reply]], seconds: float
 ) -> Reply | None:
-    """Awaits `work`, and defers the interaction if that takes over `patience` seconds.
+    """Awaits `work`, and defers the interaction if that takes over `seconds`.
 
     An error becomes a reply that explains it. Returns None if the work was stopped.
     """
-    deferrals: list[asyncio.Task[None]] = []  # empty, unless the timer goes off
+    deferrals: list[asyncio.Task[None]] = []  # the timer puts one task here, if it goes off
     timer = asyncio.get_running_loop().call_later(
-        patience, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
+        seconds, lambda: deferrals.append(asyncio.create_task(_try_to_defer(interaction)))
     )
     try:
         return await work()
@@ -314,6 +323,5 @@ async def _deferring_if_slow(
         return Reply(_error_card(error))
     finally:
         timer.cancel()
-        for deferral in deferrals:  # it must land before the answer is sent
-            with ignoring_discord_failures():
-                await deferral
+        for deferral in deferrals:
+            await deferral  # it must reach Discord before the answer does

@@ -57,7 +57,7 @@ async def check_set_up(interaction: Interaction) -> None:
     with failures.trying(Trial.EDIT_A_RESPONSE):
         response = await post(interaction, _CHECKING)
         sent.append(response)
-        # A token expires after 15 minutes, and later edits need the channel. So try that way.
+        # Edit it through the channel, as the bot must once the response's token has expired.
         without_its_token = SentMessage(response.channel, response.message_id)
         await without_its_token.edit(client, **as_edit(_EDITED))
     if not is_answered(interaction):

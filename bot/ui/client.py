@@ -73,7 +73,7 @@ class Client(commands.Bot):
         return self._edit_locks.setdefault(message_id, asyncio.Lock())
 
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        self.denied_channels.discard(thread.id)
+        self.denied_channels.discard(thread.id)  # the bot is in the thread, so it may post there
 
 
 Interaction: TypeAlias = discord.Interaction[Client]

@@ -14,8 +14,11 @@ class Lateness:
         self._ages: deque[float] = deque(maxlen=_SAMPLES)
 
     def of(self, age: float) -> float:
-        """Returns how late an interaction is, given its `age` in seconds on arrival."""
-        quickest_lately = min(self._ages, default=0)  # includes any error of the host's clock
+        """Returns how many seconds longer than the quickest recent one an interaction took to come.
+
+        `age` is its age on arrival. Any error in the host's clock is in both, so it cancels out.
+        """
+        quickest_lately = min(self._ages, default=0)
         return age - quickest_lately
 
     def note_answered(self, age: float) -> None:

@@ -12,21 +12,22 @@ from bot.worker import Handle, Job, Stopped
 
 
 async def deliver_and_sharpen(
-    interaction: Interaction, first: Reply, slower_job: Job[Card], handle: Handle
+    interaction: Interaction, quick_reply: Reply, slower_job: Job[Card], handle: Handle
 ) -> None:
-    """Sends the quick answer `first`, and then redraws it with the card of `slower_job`.
+    """Sends `quick_reply`, and then redraws it with the more exact card of `slower_job`.
 
     A later press on the card stops that job through `handle`.
     """
     client = interaction.client
-    await deliver(interaction, first)
+    await deliver(interaction, quick_reply)
     # If the slower job is stopped or refused, the quick answer stays. It is only less exact.
     with ignoring_discord_failures(), suppress(Stopped, Refusal):
-        message = (interaction.message or await interaction.original_response()).id
-        later_press_took_over = not client.workers.claim(message, handle)
+        # After a press, the quick answer is on the pressed message.
+        message_id = (interaction.message or await interaction.original_response()).id
+        later_press_took_over = not client.workers.claim(message_id, handle)
         if later_press_took_over:
             return
         card = await client.workers.run_in_background(interaction.guild_id or 0, slower_job, handle)
-        async with client.edit_lock(message):
+        async with client.edit_lock(message_id):
             if not handle.stopped:
                 await rewrite(interaction, card)

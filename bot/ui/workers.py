@@ -20,8 +20,8 @@ MAX_WAITING = 8  # for each server
 class Workers:
     def __init__(self) -> None:
         self._free_workers = asyncio.Semaphore(WORKERS)
-        self._background = asyncio.Lock()  # background jobs run one at a time
-        # These two are keyed by server and queue name.
+        self._background_lock = asyncio.Lock()  # background jobs run one at a time
+        # A queue is a lock and a count of its jobs, each keyed by (server, queue name).
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
 
@@ -31,7 +31,7 @@ class Workers:
         self._shutting_down = False
 
     @asynccontextmanager
-    async def queued(self, server: int, queue: str = "files") -> AsyncIterator[None]:
+    async def queued(self, server: int, queue: str) -> AsyncIterator[None]:
         """Waits for a turn in the server's queue of that name, or refuses if that is full."""
         key = server, queue
         if self._waiting[key] >= MAX_WAITING:
@@ -49,7 +49,7 @@ class Workers:
 
     async def run_in_background(self, server: int, job: Job[T], handle: Handle) -> T:
         """Runs one such job at a time, so that a worker stays free for anyone who is waiting."""
-        async with self.queued(server, "background"), self._background:
+        async with self.queued(server, "background"), self._background_lock:
             return await self._run(job, handle)
 
     async def _run(self, job: Job[T], handle: Handle) -> T:
@@ -67,16 +67,16 @@ class Workers:
             finally:
                 self._running.remove(handle)
 
-    def take_over(self, message: int, handle: Handle) -> None:
-        """Stops any earlier work whose result was to be drawn on that message."""
-        earlier = self._job_by_message.get(message)
+    def stop_earlier_job(self, message_id: int, handle: Handle) -> None:
+        """Stops any other job that was to redraw the message, and reserves it for `handle`."""
+        earlier = self._job_by_message.get(message_id)
         if earlier and earlier is not handle:
             earlier.stop()
-        self._job_by_message[message] = handle
+        self._job_by_message[message_id] = handle
 
-    def claim(self, message: int, handle: Handle) -> bool:
-        """Gives the message to `handle`, unless another job has it. Returns whether it now has."""
-        return self._job_by_message.setdefault(message, handle) is handle
+    def claim(self, message_id: int, handle: Handle) -> bool:
+        """Reserves the redrawing of a message for `handle`. Returns False if another job has it."""
+        return self._job_by_message.setdefault(message_id, handle) is handle
 
     def stop(self) -> None:
         self._shutting_down = True
