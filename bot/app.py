@@ -51,9 +51,10 @@ class Rollunder(Client):
         )
 
     def _drop_disallowed_installs(self) -> None:
-        """Stops commands from offering user installs if the application has those turned off.
+        """Stops commands from offering "user installs" if the application has those turned off.
 
-        Discord would otherwise refuse to sync the commands.
+        A user install adds the app to one account, and not to a server. Discord refuses to sync
+        commands that offer what the application does not allow.
         """
         if not (self.application and self.application.user_integration_config):
             for command in self.tree.get_commands():
@@ -67,12 +68,13 @@ class Rollunder(Client):
             self.host = f"{owner.name}, on Discord"
 
     async def finish_up(self) -> None:
-        """Stops taking new work, and waits briefly for the answers that are under way."""
+        """Stops taking new work. The first call also waits briefly for answers under way."""
         self.upkeep.stop()
         self.workers.stop()
-        already_stopping = self.stopping
+        if self.stopping:
+            return
         self.stopping = True
-        if self.answers_under_way and not already_stopping:
+        if self.answers_under_way:
             await asyncio.wait(self.answers_under_way, timeout=_GRACE)
 
     async def close(self) -> None:
@@ -87,13 +89,13 @@ class Rollunder(Client):
         self.upkeep.note_discord_time(interaction.created_at.timestamp())
         if interaction.type in _COMPONENTS:
             await answering.on_component(interaction)
-        if interaction.guild_id and not self.get_guild(interaction.guild_id):
+        if interaction.guild_id and not self.get_guild(interaction.guild_id):  # not a member there
             await self.upkeep.note_use_without_bot(interaction.guild_id)
         await self.upkeep.back_up_if_due()
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
-        if self.upkeep.daily.is_running():
+        if self.upkeep.daily.is_running():  # this is a reconnection
             await self.upkeep.back_up_if_due()
         else:
             self.upkeep.daily.start()

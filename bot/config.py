@@ -14,8 +14,8 @@ from bot.rules.value import Value
 from bot.store.backups import Backups
 
 DEFAULT_FILE = Path("config.toml")
-_ENVIRONMENT = {"token": "DISCORD_TOKEN", "database": "ROLLUNDER_DATABASE"}
-_PATHS = ("database", "backup_folder")
+_ENVIRONMENT_VARIABLES = {"token": "DISCORD_TOKEN", "database": "ROLLUNDER_DATABASE"}
+_KEYS_OF_PATHS = ("database", "backup_folder")
 _MAX_FILE = 100_000  # bytes
 
 
@@ -48,21 +48,26 @@ def load_config(path: Path | None) -> Config:
     """Loads the file, which is optional unless `path` is given. The environment overrides it."""
     file = path or DEFAULT_FILE
     values = _read(file) if path or file.exists() else {}
-    for key in _PATHS:
+    for key in _KEYS_OF_PATHS:  # a relative path starts from the file's folder
         if isinstance(values.get(key), str):
             values[key] = file.parent / Path(values[key]).expanduser()
-    for key, variable in _ENVIRONMENT.items():
+    for key, variable in _ENVIRONMENT_VARIABLES.items():
         if os.environ.get(variable):
             values[key] = os.environ[variable]
     try:
         return Config.model_validate(values)
     except ValidationError as error:
-        problem = error.errors()[0]
-        key = str(problem["loc"][0])
-        if problem["type"] == "extra_forbidden":
-            advice = hint(key, list(Config.model_fields))
-            raise ConfigError(f"{file} has an unknown key, `{key[:20]}`.{advice}") from None
-        raise ConfigError(f"Fix `{key}` in {file}: {problem['msg']}.") from None
+        raise ConfigError(_first_problem(error, file)) from None
+
+
+def _first_problem(error: ValidationError, file: Path) -> str:
+    """Returns a line that says which key of the file to fix, and how."""
+    problem = error.errors()[0]
+    key = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":  # pydantic's name for an unknown key
+        did_you_mean = hint(key, list(Config.model_fields))
+        return f"{file} has an unknown key, `{key[:20]}`.{did_you_mean}"
+    return f"Fix `{key}` in {file}: {problem['msg']}."
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -33,15 +33,17 @@ class Upkeep:
         self._backed_up_on: date | None = None
 
     @property
-    def _application(self) -> int:
+    def _application_id(self) -> int:
         return self._client.application_id or 0
 
     def _now(self) -> BothClocks:
-        by_discord = self._discord_minus_loop_time + asyncio.get_running_loop().time()
-        return BothClocks(int(discord.utils.utcnow().timestamp()), int(by_discord))
+        """Returns the time by the host's clock, and an estimate of it by Discord's."""
+        by_host = discord.utils.utcnow().timestamp()
+        by_discord = asyncio.get_running_loop().time() + self._discord_minus_loop_time
+        return BothClocks(int(by_host), int(by_discord))
 
     async def start(self) -> None:
-        """Restores the clock and finishes pending erasures, before any command is taken."""
+        """Loads Discord's time as last saved, and finishes pending erasures, before any command."""
         self.note_discord_time(await self._client.database.transact(retention.discord_time))
         await self._finish_erasures()
 
@@ -51,12 +53,13 @@ class Upkeep:
             self._overdue_sweep.cancel()
 
     def note_discord_time(self, seconds: float) -> None:
-        """Records that it is `seconds` since 1970 by Discord's clock, and starts an overdue sweep.
-
-        A sweep of old data is overdue if the host has been stopped or asleep for a day.
-        """
-        # The event loop's clock is steady, whatever happens to the host's own.
+        """Records Discord's time, in `seconds` since 1970, and starts any overdue sweep."""
+        # Keep it as an offset from the event loop's clock, which runs steadily and is never reset.
         self._discord_minus_loop_time = seconds - asyncio.get_running_loop().time()
+        self._sweep_if_overdue()
+
+    def _sweep_if_overdue(self) -> None:
+        """Starts erasing old data if a day was missed, as when the host was stopped or asleep."""
         now = self._now().earlier_of_host_and_discord
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
@@ -68,23 +71,29 @@ class Upkeep:
         self._last_use_recorded_on.pop(server, None)  # so that a later use today is noted afresh
         left_at = self._now().later_of_host_and_discord if left else None
         await self._client.database.transact(
-            lambda c: retention.note_membership(c, server, self._application, left_at)
+            lambda connection: retention.note_membership(
+                connection, server, self._application_id, left_at
+            )
         )
 
     async def note_use_without_bot(self, server: int) -> None:
-        """Records, once a day, the use of a server that added the app without its bot user."""
+        """Records, once a day, the use of a server that has the bot's commands but not the bot.
+
+        Such a server cannot remove the bot, so its data is erased once it has long gone unused.
+        """
         today = discord.utils.utcnow().date()
-        used_at = self._now().later_of_host_and_discord
-        if self._last_use_recorded_on.get(server) != today and not self._client.stopping:
-            with suppress(NotSaved):
-                await self._client.database.transact(
-                    lambda c: retention.note_use_without_bot(c, server, used_at)
-                )
-                self._last_use_recorded_on[server] = today
+        if self._last_use_recorded_on.get(server) == today or self._client.stopping:
+            return
+        used_at = self._now().later_of_host_and_discord  # a wrong clock then only delays erasure
+        with suppress(NotSaved):
+            await self._client.database.transact(
+                lambda connection: retention.note_use_without_bot(connection, server, used_at)
+            )
+            self._last_use_recorded_on[server] = today
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        self._last_use_recorded_on.clear()
+        self._last_use_recorded_on.clear()  # it only spares repeated writes within a day
         await self._finish_erasures()
         await self._back_up()
         await self._sweep()
@@ -106,9 +115,9 @@ class Upkeep:
         database = self._client.database
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
-                batch = erasure.batches_for(user)
-                await database.in_batches(partial(_run_erasure_batch, batch, server))
-                await database.flush()
+                erase_batch = erasure.batches_for(user)
+                await database.in_batches(partial(_erase_in_server, erase_batch, server))
+                await database.flush()  # so that no erased row stays in SQLite's write-ahead log
 
     async def _sweep(self) -> None:
         """Erases the servers that are due, and then every other server's expired data."""
@@ -126,25 +135,32 @@ class Upkeep:
     async def _erase_servers(self, now: BothClocks) -> None:
         """Erases the servers that removed the bot or went unused long ago, after a backup."""
         database = self._client.database
-        present = {guild.id for guild in self._client.guilds}
+        joined_servers = {guild.id for guild in self._client.guilds}
         due = await database.transact(
-            lambda c: retention.begin_sweep(c, present, self._application, now)
+            lambda connection: retention.begin_sweep(
+                connection, joined_servers, self._application_id, now
+            )
         )
         if not due:
             return
         backup = await asyncio.to_thread(self._backups.take, "erasure", discord.utils.utcnow())
         for server, why in due:
             log.warning("Erasing server %d, as %s. Its data is in %s", server, why, backup)
-            await database.in_batches(partial(self._erase_some, server, now))
+            await database.in_batches(partial(self._erase_batch_if_due, server, now))
 
-    def _erase_some(self, server: int, now: BothClocks, connection: Connection) -> bool:
-        """Erases a batch, unless the server came back during the backup. True means go on."""
-        still_due = retention.due(connection, self._application, now)
-        return server in dict(still_due) and erasure.erase_server(Store(connection, server))
+    def _erase_batch_if_due(self, server: int, now: BothClocks, connection: Connection) -> bool:
+        """Erases one batch of the server's data. Returns whether there is more to erase."""
+        servers_due = dict(retention.due(connection, self._application_id, now))
+        if server not in servers_due:  # it has come back since the sweep began
+            return False
+        return erasure.erase_server(Store(connection, server))
 
 
-def _run_erasure_batch(batch: erasure.ErasureBatch, server: int, connection: Connection) -> bool:
-    return batch(Store(connection, server))
+def _erase_in_server(
+    erase_batch: erasure.ErasureBatch, server: int, connection: Connection
+) -> bool:
+    """Erases one batch from the server's store. Returns whether there is more to erase."""
+    return erase_batch(Store(connection, server))
 
 
 @contextmanager

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 MEGABYTES = 200
 RESTARTING = "I am restarting, and nothing was saved. Try again shortly."
-_PATIENCE = 20  # a job's wall-clock limit, as a multiple of its processor time
+_WALL_CLOCK_FACTOR = 20  # a job's wall-clock limit, as a multiple of its processor time
 
 
 class Job(NamedTuple, Generic[T]):
@@ -53,19 +53,19 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
         if handle.stopped:  # while the process was starting
             process.terminate()
         try:
-            order = pickle.dumps((job.work, job.seconds, job.megabytes))
-            answer, errors = process.communicate(order, timeout=job.seconds * _PATIENCE)
+            request = pickle.dumps((job.work, job.seconds, job.megabytes))
+            stdout, stderr = process.communicate(request, timeout=job.seconds * _WALL_CLOCK_FACTOR)
         except subprocess.TimeoutExpired:
             process.kill()
             raise Refusal("The host is too busy for that just now. Try again shortly.") from None
     if handle.stopped:
         raise Stopped
     if process.returncode:
-        raise _failure(job, process.returncode, errors.decode(errors="replace"))
+        raise _failure(job, process.returncode, stderr.decode(errors="replace"))
     result: T
-    refused, result = pickle.loads(answer)
-    if refused:
-        raise Refusal(refused)
+    refusal_message, result = pickle.loads(stdout)  # as `_main` wrote them
+    if refusal_message:
+        raise Refusal(refusal_message)
     return result
 
 
@@ -81,19 +81,19 @@ def _start_process() -> subprocess.Popen[bytes]:
     )
 
 
-def _failure(job: Job[T], exit_code: int, errors: str) -> Exception:
-    """Returns why a worker gave no answer. A negative `exit_code` is the signal that ended it."""
-    if exit_code > 0:
-        is_past_a_cap = "MemoryError" in errors or "RecursionError" in errors
-        return (
-            Refusal(job.too_much) if is_past_a_cap else RuntimeError(f"A worker failed:\n{errors}")
-        )
+def _failure(job: Job[T], exit_code: int, stderr: str) -> Exception:
+    """Returns the exception to raise for a worker that ended without an answer."""
+    if exit_code > 0:  # Python ended with an error
+        if "MemoryError" in stderr or "RecursionError" in stderr:
+            return Refusal(job.too_much)
+        return RuntimeError(f"A worker failed:\n{stderr}")
+    ending_signal = -exit_code  # a negative exit code is the signal that ended the process
     # SIGPROF means that CPU time ran out. SIGABRT or SIGSEGV means that C code was refused memory.
-    if -exit_code in (signal.SIGPROF, signal.SIGABRT, signal.SIGSEGV):
+    if ending_signal in (signal.SIGPROF, signal.SIGABRT, signal.SIGSEGV):
         return Refusal(job.too_much)
-    if -exit_code == signal.SIGTERM:
+    if ending_signal == signal.SIGTERM:
         return Refusal(RESTARTING)
-    log.warning("A worker was ended by signal %d. The host may be short of memory.", -exit_code)
+    log.warning("A worker was ended by signal %d. The host may be short of memory.", ending_signal)
     return Refusal(
         "The host stopped that work, and nothing was saved. Try again, and tell the bot's host if "
         "it goes on."
@@ -108,7 +108,7 @@ def _main() -> None:
 
         # Unlike RLIMIT_AS, this leaves out mapped files, such as 200 MB of installed locales.
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20, megabytes * 2**20))
-    if sys.platform != "win32":  # which has only the limit on wall-clock time
+    if sys.platform != "win32":  # Windows has no timer for processor time
         signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
     try:
         answer = "", work()
