@@ -27,23 +27,24 @@ def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, s
 
 
 def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
-    """Returns the values in text like `3d6 show:gm`, by option. `names` are the valid options.
+    """Splits `3d6 show:gm` into `{"dice": "3d6", "show": "gm"}`, if `names` are `dice` and `show`.
 
     Text before the first `name:` goes to the first option that was not given.
     """
-    unused = list(names)
+    unused_names = list(names)
     values = {}
     option = ""  # the leading text, such as `3d6`, is kept under "" until the end
     value_start = 0
-    for label in _OPTION_NAME.finditer(text):
-        if label[1] in unused:
-            values[option] = text[value_start : label.start()].strip()
-            option, value_start = label[1], label.end()
-            unused.remove(option)
+    for match in _OPTION_NAME.finditer(text):
+        if match[1] in unused_names:  # any other `word:` is part of a value
+            values[option] = text[value_start : match.start()].strip()  # the previous option's
+            option, value_start = match[1], match.end()
+            unused_names.remove(option)
     values[option] = text[value_start:].strip()
+
     leading_text = values.pop("")
     if leading_text:
-        if not unused:
+        if not unused_names:
             raise Mistake(f"There is no option left for {leading_text!r}.")
-        values[unused[0]] = leading_text
+        values[unused_names[0]] = leading_text
     return values

@@ -25,7 +25,7 @@ from bot.sandbox.transcript import transcript
 from bot.sandbox.web import serve_page
 
 MAX_SCRIPT = 2**20  # bytes
-_PATIENCE = 3_600  # seconds for a line. On a busy machine a worker may take minutes to give up.
+_LINE_TIMEOUT = 3_600  # seconds for a line. On a busy machine a worker may take minutes to give up.
 
 
 def bundled_script(name: str) -> list[str]:
@@ -48,7 +48,7 @@ async def open_stage() -> AsyncIterator[Stage]:
         dice = LoadedDice()
         bot = create_bot(Config(database=Path(folder, "sandbox.db")), roll=dice)
         try:
-            async with simcord.run(bot, settle_timeout=_PATIENCE) as env:
+            async with simcord.run(bot, settle_timeout=_LINE_TIMEOUT) as env:
                 yield Stage(env, dice)
         finally:
             await bot.close()
@@ -81,14 +81,19 @@ class Terminal:
             return
         for row in transcript(self.stage, outcome):
             self.console.print(row)
-        while self.stage.dice.impossible_faces:
-            self.complain(self.stage.dice.impossible_faces.pop(0))
-        messages = (*outcome.edited, *outcome.new)
-        attachments = [file for message in messages for file in message.attachments]
-        for file in attachments:
-            self._downloads = self._downloads or Path(tempfile.mkdtemp(prefix="rollunder-files-"))
-            (self._downloads / file.filename).write_bytes(self.stage.files[file.filename])
-            self.console.print(f"  Saved as {self._downloads / file.filename}", style="dim")
+        dice_complaints = self.stage.dice.impossible_faces  # as after `dice 31` and then a d20
+        while dice_complaints:
+            self.complain(dice_complaints.pop(0))
+        for message in (*outcome.edited, *outcome.new):
+            for file in message.attachments:
+                self._save_file(file.filename)
+
+    def _save_file(self, name: str) -> None:
+        """Writes a file that the bot sent to a temporary folder, made on first use."""
+        self._downloads = self._downloads or Path(tempfile.mkdtemp(prefix="rollunder-files-"))
+        path = self._downloads / name
+        path.write_bytes(self.stage.files[name])
+        self.console.print(f"  Saved as {path}", style="dim")
 
     def complain(self, message: str) -> None:
         self.went_well = False
@@ -122,13 +127,14 @@ async def play(
             await terminal.play_script(bundled_script("demo"))
         if script:
             await terminal.play_script(terminal.read(script))
+
         if web:
             await serve_page(stage, samples=not empty)
-        elif not script and sys.stdin.isatty():
+        elif not script and sys.stdin.isatty():  # a person is typing
             terminal.console.print(HOW_TO)
             async for line in typed_lines(stage):
                 await terminal.play("gm: /help" if line.strip() == "help" else line)
-            return True
-        elif not (script or demo):
+            return True  # a typing mistake is no failure
+        elif not (script or demo):  # the lines come through a pipe
             await terminal.play_script(terminal.read(sys.stdin.buffer))
         return terminal.went_well

@@ -31,15 +31,14 @@ class LoadedDice:
 
     def __init__(self) -> None:
         self.faces: deque[int] = deque()
-        self.impossible_faces: list[str] = []  # a message for each that its die does not have
+        self.impossible_faces: list[str] = []  # a complaint for each, such as 31 on a d20
 
     def __call__(self, sides: int) -> int:
-        if not self.faces:
-            return fair_roll(sides)
-        face = self.faces.popleft()
-        if 1 <= face <= sides:
-            return face
-        self.impossible_faces.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
+        if self.faces:
+            face = self.faces.popleft()
+            if 1 <= face <= sides:
+                return face
+            self.impossible_faces.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
         return fair_roll(sides)
 
 
@@ -49,7 +48,7 @@ class Outcome:
     result: InteractionResult | None = None
     new: list[ResponseMessage] = field(default_factory=list)
     edited: list[ResponseMessage] = field(default_factory=list)  # not if a tracker only left it
-    tracker_only: set[int] = field(default_factory=set)  # the ids of those where no more changed
+    ids_with_only_tracker_edited: set[int] = field(default_factory=set)
 
 
 class Stage:
@@ -96,7 +95,7 @@ class Stage:
         if faces := DICE.fullmatch(line):
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
         elif place := _IN_CHANNEL_OR_THREAD.fullmatch(line.lower()):
-            self._enter(place[1], place[2])
+            self._enter(name=place[1], thread=place[2])
         elif referee := REFEREE.fullmatch(line.lower()):
             name, negated = referee.groups()
             member = self._required_member(name)
@@ -127,43 +126,51 @@ class Stage:
 
     async def _act(self, line: str) -> Outcome:
         """Plays a `member: text` line, and returns which messages it added or edited."""
-        said = _MEMBER_AND_TEXT.fullmatch(line)
-        name, text = (said[1].lower(), said[2]) if said else ("", line)
-        self._required_member(name)  # refuses a line that does not start with a member's name
-        before = {message.id: simcord_internals.state_of(message) for message in self.messages()}
+        match = _MEMBER_AND_TEXT.fullmatch(line)
+        name, text = (match[1].lower(), match[2]) if match else ("", line)  # "" is refused below
+        state_before = {
+            message.id: simcord_internals.state_of(message) for message in self.messages()
+        }
         try:
             result = await self._interact(name, text)
-        except SetupError as error:
+        except SetupError as error:  # simcord has refused the interaction
             raise Mistake(str(error)) from None
         if result.modal:
             self._forms[name] = result
+
         outcome = Outcome(name, result)
         for message in self.messages():
-            if message.id in before:
-                _note_any_edit(outcome, message, was=before[message.id])
+            if message.id in state_before:
+                _note_any_edit(outcome, message, was=state_before[message.id])
             else:
                 outcome.new.append(message)
+        self._download_files(outcome)
+        return outcome
+
+    def _download_files(self, outcome: Outcome) -> None:
         for message in (*outcome.new, *outcome.edited):
             for file in message.attachments:
                 self.files[file.filename] = simcord_internals.download(self.env, file.url)
-        return outcome
 
     async def _interact(self, name: str, text: str) -> InteractionResult:
         """Has the named member do `text`: a `/command`, a `[Button]`, `choose …` or `form …`."""
-        member = self.members[name]
+        member = self._required_member(name)
         if text.startswith("/"):
-            command, rest = find_command(text, self.commands)
-            kinds = {option.display_name: option.type for option in command.parameters}
-            options = {k: self._value(kinds[k], v) for k, v in split_values(rest, kinds).items()}
+            command, options_text = find_command(text, self.commands)
+            types = {option.display_name: option.type for option in command.parameters}
+            options = {
+                option: self._parse_option(types[option], typed)
+                for option, typed in split_values(options_text, names=types).items()
+            }
             return await member.slash(self.channel, command.qualified_name, **options)
-        if label := re.fullmatch(r"\[(.+)\]", text):
-            message, custom_id = self.button(member, label[1])
+        if match := re.fullmatch(r"\[(.+)\]", text):
+            message, custom_id = self.button(member, label=match[1])
             return await member.click(message, custom_id=custom_id)
-        if labels := re.fullmatch(r"choose\s+(.+)", text, re.IGNORECASE):
-            message, custom_id, values = self._choices(member, labels[1])
+        if match := re.fullmatch(r"choose\s+(.+)", text, re.IGNORECASE):
+            message, custom_id, values = self._find_select(member, match[1])
             return await member.select(message, values, custom_id=custom_id)
-        if filled := re.fullmatch(r"form\b(.*)", text, re.DOTALL):
-            return await self._submit(name, filled[1])
+        if match := re.fullmatch(r"form\b(.*)", text, re.DOTALL):
+            return await self._submit_form(name, match[1])
         raise Mistake("After the name comes a /command, a [Button], `choose` or `form`.")
 
     def button(self, member: MemberActor, label: str) -> tuple[ResponseMessage, str]:
@@ -175,42 +182,54 @@ class Stage:
         raise Mistake(f"{member.name} sees no [{label}] button in this channel.")
 
     def _seen_by(self, member: MemberActor) -> list[ResponseMessage]:
+        """Returns the messages that the member can see in the current channel, newest first."""
         here = reversed(simcord_internals.messages(self.env, self.channel))
         return [message for message in here if simcord_internals.is_visible(message, member.id)]
 
-    def _choices(self, member: MemberActor, typed: str) -> tuple[ResponseMessage, str, list[str]]:
-        """Finds the newest select with the typed labels. Returns its message, id and values."""
+    def _find_select(
+        self, member: MemberActor, typed: str
+    ) -> tuple[ResponseMessage, str, list[str]]:
+        """Finds the newest select that offers all the `typed` labels, such as `mace, sword`.
+
+        Returns its message, its id, and the values of those labels.
+        """
         for message in self._seen_by(member):
             for select in selects_of(message):
-                values = {o["label"].casefold(): o["value"] for o in select["options"]}
-                for labels in ([typed], typed.split(",")):  # one label may itself hold a comma
-                    chosen = [values.get(label.strip().casefold(), "") for label in labels]
-                    if all(chosen):
-                        return message, select["custom_id"], chosen
+                value_by_label = {
+                    option["label"].casefold(): option["value"] for option in select["options"]
+                }
+                # Try the whole text as one label first, since a label may hold a comma.
+                for labels in ([typed], typed.split(",")):
+                    values = [value_by_label.get(label.strip().casefold(), "") for label in labels]
+                    if all(values):
+                        return message, select["custom_id"], values
         raise Mistake(f"{member.name} sees no select with {typed} in this channel.")
 
-    async def _submit(self, name: str, text: str) -> InteractionResult:
+    async def _submit_form(self, name: str, text: str) -> InteractionResult:
         """Submits the named member's open form, with the boxes in `text` (`box:value`) changed."""
         if name not in self._forms:
             raise Mistake(f"{name} has no form open. `/character edit` opens one.")
         boxes = {box["custom_id"]: box.get("value", "") for box in boxes_of(self._forms[name])}
-        typed = split_values(text.replace("\\n", "\n"), boxes)
+        typed = split_values(text.replace("\\n", "\n"), boxes)  # a typed `\n` breaks the line
         return await self.members[name].submit_modal(self._forms.pop(name), boxes | typed)
 
-    def _value(self, kind: OptionType, typed: str) -> Any:
-        """Converts typed text to an option's value. An attachment is its name and its bytes."""
-        choices_by_kind: dict[OptionType, dict[str, Any]] = {
+    def _parse_option(self, kind: OptionType, typed: str) -> Any:
+        """Converts typed text to an option's value: `yes` is True, and `@gm` is that member."""
+        values_by_kind: dict[OptionType, dict[str, Any]] = {
             OptionType.boolean: _YES_OR_NO,
             OptionType.user: self.members,
-            OptionType.role: {name.lower().lstrip("@"): r for name, r in self.server.roles.items()},
+            OptionType.role: {
+                name.lower().lstrip("@"): role for name, role in self.server.roles.items()
+            },
         }
-        if kind in choices_by_kind:
-            key = typed.lower().lstrip("@")
-            if key not in choices_by_kind[kind]:
-                raise Mistake(f"{typed!r} should be one of {', '.join(choices_by_kind[kind])}.")
-            return choices_by_kind[kind][key]
+        if kind in values_by_kind:
+            value_by_name = values_by_kind[kind]
+            name = typed.lower().lstrip("@")
+            if name not in value_by_name:
+                raise Mistake(f"{typed!r} should be one of {', '.join(value_by_name)}.")
+            return value_by_name[name]
         try:
-            if kind is OptionType.attachment:
+            if kind is OptionType.attachment:  # a file that the bot has sent, or else one on disk
                 path = Path(typed).expanduser()
                 data = self.files[typed] if typed in self.files else path.read_bytes()
                 return path.name, data
@@ -227,15 +246,15 @@ class Stage:
 def _note_any_edit(
     outcome: Outcome, message: ResponseMessage, was: simcord_internals.State
 ) -> None:
-    """Lists the message in `outcome` if it has changed, other than by losing its tracker."""
+    """Lists the message as edited if it is not as it `was`. Losing its tracker does not count."""
     now = simcord_internals.state_of(message)
     if was == now:
         return
-    if not _differ_only_in_tracker(was, now):
-        outcome.edited.append(message)
-    elif _has_a_tracker(now):  # it was updated, and not taken off
-        outcome.edited.append(message)
-        outcome.tracker_only.add(message.id)
+    if _differ_only_in_tracker(was, now):
+        if not _has_a_tracker(now):
+            return
+        outcome.ids_with_only_tracker_edited.add(message.id)
+    outcome.edited.append(message)
 
 
 def _has_a_tracker(state: simcord_internals.State) -> bool:
@@ -267,4 +286,5 @@ def _controls_of(message: ResponseMessage, kind: discord.ComponentType) -> list[
 
 
 def boxes_of(result: InteractionResult) -> list[dict[str, Any]]:
+    """Returns the JSON of each text box of the form that the interaction opened, if any."""
     return [row["component"] for row in (result.modal or {}).get("components", [])]
