@@ -30,38 +30,43 @@ class LineCompleter(Completer):
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
         typed, choices = self._choices(document.text_before_cursor)
-        for choice in dict.fromkeys(choices):
+        for choice in dict.fromkeys(choices):  # without repeats, and in order
             if choice.lower().startswith(typed.lower()):
-                yield Completion(choice, -len(typed))
+                yield Completion(choice, start_position=-len(typed))  # it replaces `typed`
 
     def _choices(self, line: str) -> tuple[str, list[str]]:
-        """Returns the end of the line that is being completed, and what could go there."""
+        """Returns the end of the line that is being completed, and what could go there.
+
+        For `gm: /roll d20 sh`, that is `sh` and the command's options: `dice:` and `show:`.
+        """
         stage = self.stage
-        said = re.fullmatch(r"\w+:\s*(.*)", line)  # `member: text`
-        if not said:
+        after_member = re.fullmatch(r"\w+:\s*(.*)", line)  # `member: text`
+        if not after_member:
             return line, [
                 *(f"{member}: " for member in stage.members),
                 "dice ",
                 *(f"in #{channel}" for channel in stage.channels),
             ]
-        text = said[1]
+        text = after_member[1]
         try:
-            # `find_command` crashes on empty text, so `?` stands in as an unknown command.
-            command, rest = find_command(text or "?", stage.commands)
+            command, options_text = find_command(text or "?", stage.commands)  # "" would crash it
         except Mistake:  # there is no whole command yet
-            latest = stage.messages()[-5:][::-1]
-            selects = (select for message in latest for select in selects_of(message))
-            choices = (choice for select in selects for choice in select["options"])
-            return text, [
-                *(f"[{button['label']}]" for message in latest for button in buttons_of(message)),
-                *(f"choose {choice['label']}" for choice in choices),
-                *(f"/{name} " for name in stage.commands),
-            ]
-        last_word = rest.rpartition(" ")[2]
+            return text, self._things_to_do()
+        last_word = options_text.rpartition(" ")[2]
         if text == f"/{command.qualified_name}":  # no space follows the command yet
             return last_word, []
         options = [f"{option.display_name}:" for option in command.parameters]
-        return last_word, [option for option in options if option not in rest]
+        return last_word, [option for option in options if option not in options_text]
+
+    def _things_to_do(self) -> list[str]:
+        """Returns the buttons and select choices of the last five messages, then every command."""
+        newest_first = self.stage.messages()[-5:][::-1]
+        selects = (select for message in newest_first for select in selects_of(message))
+        return [
+            *(f"[{button['label']}]" for message in newest_first for button in buttons_of(message)),
+            *(f"choose {choice['label']}" for select in selects for choice in select["options"]),
+            *(f"/{name} " for name in self.stage.commands),
+        ]
 
 
 async def typed_lines(stage: Stage) -> AsyncIterator[str]:

@@ -11,11 +11,12 @@ from discord import ChannelType
 from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage, RoleHandle
 
 _FIRST_ID = 26
-_FRAME = 0.25  # seconds between looks at what the bot has sent
+_SECONDS_PER_FRAME = 0.25  # seconds between looks at what the bot has sent
 
 
 def hurry() -> None:
     """Cuts simcord's 50 ms wait after each action, which is 20 times what the bot needs."""
+    # The wait is the default of the keyword argument `idle`, in seconds.
     defaults: Any = simcord.Env._settle_internal.__kwdefaults__
     defaults["idle"] = 0.001
 
@@ -85,19 +86,19 @@ def set_role(env: Env, member: MemberActor, role: RoleHandle, *, on: bool) -> No
 
 def play_what_is_typed(
     preview: Any,
-    is_played: Callable[[str], bool],
+    is_a_sandbox_line: Callable[[str], bool],
     play: Callable[[str, str], Awaitable[InteractionResult | None]],
 ) -> None:
     """Makes simcord's preview page call `play(member name, text)` in place of posting chat.
 
-    That is only for text that `is_played` accepts.
+    That is only for text that `is_a_sandbox_line` accepts.
     """
     usual_handler_for = preview._prepare_action
 
     def handler_for(page: Any, kind: str, body: Any) -> Any:
         """Returns the coroutine function that will handle what a visitor has done on the page."""
         usual_handler = usual_handler_for(page, kind, body)
-        if kind == "send_message" and is_played(body["content"]):
+        if kind == "send_message" and is_a_sandbox_line(body["content"]):
             return partial(play_line, page, body["content"])
         return usual_handler
 
@@ -118,37 +119,38 @@ def play_what_is_typed(
 
 def follow_the_newest(preview: Any) -> None:
     """Makes the page open at the newest message, and scroll to it after each action."""
-    publish, open_page = preview._publish, preview._open_page
+    usual_publish, usual_open_page = preview._publish, preview._open_page
 
     def open_at_newest(viewer_id: Any = None, target_id: Any = None) -> Any:
-        newest = preview._initial_target(preview.viewers[0], preview.channel.id)
-        preview._python.target_id = newest  # the message at which simcord opens a new page
-        return open_page(viewer_id, target_id)
+        newest_id = preview._initial_target(preview.viewers[0], preview.channel.id)
+        preview._python.target_id = newest_id  # the message at which simcord opens a new page
+        return usual_open_page(viewer_id, target_id)
 
     def publish_at_newest(page: Any, *, reason: str = "action") -> None:
+        """Redraws the page, scrolled to the newest message if an action caused the redraw."""
         if reason == "action":
-            newest = preview._initial_target(page.viewer, page.channel_id)
-            page.target_id = newest
+            page.target_id = preview._initial_target(page.viewer, page.channel_id)  # the newest
             page.window_end_id = None  # show messages up to the very last
-        publish(page, reason=reason)
+        usual_publish(page, reason=reason)
 
     preview._publish, preview._open_page = publish_at_newest, open_at_newest
 
 
 def draw_while_the_bot_works(preview: Any, env: Env) -> None:
     """Makes the page show a slow action's first answer. By itself it waits for the whole action."""
-    run_action = preview._action
+    usual_run_action = preview._action
 
-    def shown() -> list[State]:
+    def message_states() -> list[State]:
         return [state_of(message) for message in messages(env, preview.channel)]
 
     async def run_and_draw(*arguments: Any) -> Any:
-        drawn = shown()
-        running = asyncio.ensure_future(run_action(*arguments))
+        """Runs the action, and redraws the page whenever the messages change meanwhile."""
+        states_drawn = message_states()
+        running = asyncio.ensure_future(usual_run_action(*arguments))
         while not running.done():
-            await asyncio.wait([running], timeout=_FRAME)
-            if not running.done() and shown() != drawn:
-                drawn = shown()
+            await asyncio.wait([running], timeout=_SECONDS_PER_FRAME)
+            if not running.done() and message_states() != states_drawn:
+                states_drawn = message_states()
                 preview._publish_message_pages()
         return running.result()
 
@@ -164,7 +166,7 @@ document.addEventListener("keydown", ({ key, target }) => {
 }, true);
 """
 # The text to replace in each of the page's scripts, and its replacement.
-_MENDS = {
+_PATCHES_BY_PATH = {
     # Opening a select redrew every message, and a reloading chart then pushed it out of view.
     "/timeline.js": ("(force ||", '((force && record.element.querySelector(".preview-select")) ||'),
     # An option that was picked last time did nothing.
@@ -175,16 +177,17 @@ _MENDS = {
 def mend_the_scripts(preview: Any, bare_commands: Sequence[str]) -> None:
     """Patches the page's scripts to fix its selects. Call it before serving.
 
-    It also makes a single press of Enter send a typed command that is in `bare_commands`.
+    It also makes one press of Enter send any of `bare_commands`: those that need no options.
     """
-    static = preview._server._static
+    serve_original = preview._server._static
 
-    async def served(request: Any) -> Any:
-        response = await static(request)
+    async def serve_patched(request: Any) -> Any:
+        response = await serve_original(request)
         if request.path == "/app.js":
             response.text += _SEND_AT_ONCE % json.dumps(bare_commands)
-        elif request.path in _MENDS:
-            response.text = response.text.replace(*_MENDS[request.path])
+        elif request.path in _PATCHES_BY_PATH:
+            old_text, new_text = _PATCHES_BY_PATH[request.path]
+            response.text = response.text.replace(old_text, new_text)
         return response
 
-    preview._server._static = served
+    preview._server._static = serve_patched

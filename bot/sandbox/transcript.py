@@ -27,12 +27,17 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
             example = f"e.g. {box['placeholder']}" if box.get("placeholder") and not value else ""
             yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
         yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
-    edited = (message for message in outcome.edited if message.id not in outcome.tracker_only)
+    # A tracker's update alone is not worth printing its whole message again.
+    edited = (
+        message
+        for message in outcome.edited
+        if message.id not in outcome.ids_with_only_tracker_edited
+    )
     for message in (*edited, *outcome.new):
-        yield from _card(stage, message, outcome)
+        yield from _rows_of_message(stage, message, outcome)
 
 
-def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
+def _rows_of_message(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
     """Yields the terminal rows for one message: its card, any tracker, controls and notes."""
     embed, *trackers = message.embeds
     channel = stage.channel_of(message)
@@ -45,10 +50,10 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
         notes.append(f"in #{channel.name}")
 
     rows = [_styled(stage, message.content)] if message.content else []
-    rows += _text_of(stage, embed)
-    tracker_at = len(rows) if trackers else None
+    rows += _rows_of_embed(stage, embed)
+    tracker_row = len(rows) if trackers else None
     for tracker in trackers:
-        rows += _text_of(stage, tracker)
+        rows += _rows_of_embed(stage, tracker)
     rows += [Text(f"Attached: {file.filename}") for file in message.attachments]
     for select in selects_of(message):
         labels = listed([option["label"] for option in select["options"]], "or")
@@ -59,44 +64,48 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
         rows.append(Text(f"Portrait: {embed.thumbnail.url}", "dim"))
     if notes:
         rows.append(Text(f"({', '.join(notes)})", "dim"))
-    yield from _with_edge(rows, str(embed.colour), tracker_at)
+    yield from _with_edge(rows, str(embed.colour), tracker_row)
 
 
-def _with_edge(rows: list[Text], colour: str, tracker_at: int | None) -> Iterator[Text]:
-    """Draws a bracket down the left of the rows, with a notch at the tracker's first row."""
-    edges = ["│"] if len(rows) == 1 else ["┌", *"│" * (len(rows) - 2), "└"]
-    if tracker_at:
-        edges[tracker_at] = "├"
+def _with_edge(rows: list[Text], colour: str, tracker_row: int | None) -> Iterator[Text]:
+    """Yields the rows with a bracket (┌ │ └) down their left, and ├ where a tracker begins."""
+    edges = ["│"] if len(rows) == 1 else ["┌", *["│"] * (len(rows) - 2), "└"]
+    if tracker_row:
+        edges[tracker_row] = "├"
     for edge, row in zip(edges, rows, strict=True):
         line = Text.assemble((f"  {edge} ", colour), row)
-        line.rstrip()
+        line.rstrip()  # rich's `Text` strips in place
         yield line
 
 
-def _text_of(stage: Stage, embed: discord.Embed) -> list[Text]:
+def _rows_of_embed(stage: Stage, embed: discord.Embed) -> list[Text]:
     title = [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
     return [*title, *(_styled(stage, row) for row in (embed.description or "").split("\n"))]
 
 
 def _styled(stage: Stage, markdown: str) -> Text:
-    """Styles the Markdown that cards use. Dropped dice keep a tilde, so they show in plain text."""
-    names = {f"<@{member.id}>": f"@{name}" for name, member in stage.members.items()}
-    names |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
-    names |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
+    """Turns a card's Markdown into styled text: `**Hit** <@12>` is a bold `Hit`, then `@gm`."""
+    name_by_mention = {f"<@{member.id}>": f"@{name}" for name, member in stage.members.items()}
+    name_by_mention |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
+    name_by_mention |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
     text = Text()
     position = 0
     styles: set[str] = set()
-    for mark in _MARKDOWN.finditer(markdown):
-        text.append(markdown[position : mark.start()], " ".join(styles))
-        position = mark.end()
-        if mark[0] in _STYLES:
-            styles ^= {_STYLES[mark[0]]}  # the same mark turns a style on and off
-            text.append("~" if mark[0] == "~~" else "", "dim")
-        elif mark["date"]:
-            day = datetime.fromtimestamp(int(mark["date"]), UTC)  # the sandbox's clock is made up
+    for match in _MARKDOWN.finditer(markdown):
+        text.append(markdown[position : match.start()], " ".join(styles))
+        position = match.end()
+        markup = match[0]
+        if markup in _STYLES:
+            styles ^= {_STYLES[markup]}  # the same markup turns a style on and off
+            if markup == "~~":  # a struck-out die keeps a tilde, to show where styles do not
+                text.append("~", "dim")
+        elif match["date"]:
+            day = datetime.fromtimestamp(int(match["date"]), UTC)
             text.append(f"{day.day} {day:%B %Y}")
-        elif mark["escaped"]:
-            text.append(mark["escaped"], " ".join(styles))
+        elif match["escaped"]:
+            text.append(match["escaped"], " ".join(styles))
         else:
-            text.append(mark["code"] or mark["link"] or names.get(mark[0], mark[0]), "cyan")
+            text.append(
+                match["code"] or match["link"] or name_by_mention.get(markup, markup), "cyan"
+            )
     return text.append(markdown[position:], " ".join(styles))

@@ -21,7 +21,7 @@ _GREETING = """\
 _SAMPLES = "Each player has a character here. Try `/sheet`, `/attack` or, as `gm`, `/fight start`."
 
 
-def _is_played(text: str) -> bool:
+def _is_a_sandbox_line(text: str) -> bool:
     text = text.strip()
     return text.startswith("/") or bool(DICE.fullmatch(text) or REFEREE.fullmatch(text))
 
@@ -58,7 +58,7 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     ]
     simcord_internals.mend_the_scripts(page, bare_commands=sent_by_one_press_of_enter)
     async with page:
-        simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
+        simcord_internals.play_what_is_typed(page, _is_a_sandbox_line, partial(_play, stage))
         simcord_internals.follow_the_newest(page)
         simcord_internals.draw_while_the_bot_works(page, stage.env)
         click.echo(f"The sandbox is at {page.url}\nPress Ctrl-C to stop it.")
