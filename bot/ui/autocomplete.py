@@ -23,8 +23,10 @@ def suggesting(**options: Suggester) -> Callable[[T], T]:
     """Returns a decorator that gives each named option of a command its suggester."""
 
     def decorate(callback: T) -> T:
-        vars(callback)["suggesters"] = options
-        return app_commands.autocomplete(**{name: _callback(name) for name in options})(callback)
+        vars(callback)["suggesters"] = options  # kept on the function, for `suggesters_of`
+        return app_commands.autocomplete(**{name: _autocomplete_for(name) for name in options})(
+            callback
+        )
 
     return decorate
 
@@ -43,20 +45,20 @@ def _texts_filled_in(interaction: Interaction) -> dict[str, str]:
     return {name: value for name, value in given.items() if isinstance(value, str)}
 
 
-def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+def _autocomplete_for(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
     """Returns the discord.py autocomplete callback for the command parameter named `option`."""
 
     async def choices(interaction: Interaction, typed: str) -> Choices:
-        filled = _texts_filled_in(interaction) | {option: typed}
+        text_by_option = _texts_filled_in(interaction) | {option: typed}
         client, caller = interaction.client, caller_of(interaction)
 
-        def look(connection: Connection) -> list[tuple[str, str]]:
+        def find_suggestions(connection: Connection) -> list[tuple[str, str]]:
             table = Table(Store(connection, caller.server), caller, client.roll)
             table.redact_what_players_read()
-            return suggest(table, suggesters_of(interaction), option, filled)
+            return suggest(table, suggesters_of(interaction), option, text_by_option)
 
         try:
-            suggestions = await client.database.transact(look, Access.READING)
+            suggestions = await client.database.transact(find_suggestions, Access.READING)
         except Exception:
             log.exception("Autocomplete failed")
             return []

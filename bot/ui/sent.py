@@ -39,12 +39,11 @@ class SentMessage:
         return discord.utils.utcnow() - self.token_issued_at < _TOKEN_LASTS
 
     async def edit(self, client: discord.Client, **changes: Any) -> discord.Message:
-        edited: discord.Message = await self._request(
+        return await self._request(
             client,
             lambda webhook: webhook.edit_message(self.message_id, **changes),
             lambda message: message.edit(**changes),
         )
-        return edited
 
     async def delete(self, client: discord.Client) -> None:
         await self._request(

@@ -48,8 +48,8 @@ class LiveTracker:
     @property
     def visible_card(self) -> Card | None:
         """Returns the tracker as the channel now sees it, if that is known."""
-        card = self.messages[-1].card if self.messages else None
-        return card.tracker if card else None
+        carrier = self.messages[-1].card if self.messages else None
+        return carrier.tracker if carrier else None
 
     @property
     def is_up_to_date(self) -> bool:
