@@ -144,7 +144,7 @@ def hit_working_lines(words: Words, landing: Landing) -> str:
 
 
 def hit_and_outcome_lines(target: Seen, landing: Landing) -> str:
-    """Shows a hit's steps, then that `target` evades or takes damage. Pass it as it is after."""
+    """Shows a hit's steps, then that it was evaded, or the damage and the target's new health."""
     steps = hit_working_lines(target.sheet.words, landing)
     if landing.evasion.evaded:
         return lines(steps, f"{escaped(target.name)} **evades**")

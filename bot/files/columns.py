@@ -189,9 +189,8 @@ def _guess_from_title(title: str, cells: Sequence[str], sheet: Sheet) -> _Guess 
         return _Guess(folded_title.title(), is_sure=True)
     if HEADINGS.get(folded_title) is Heading.NOTES:
         return _Guess(Use.NOTES, is_sure=True)
-    if folded_title in ("treasure", "loot") and _mostly(
-        cells, r"[0-9] ?[^\W\d]{2}"
-    ):  # as in `2d6 gp`
+    amount_and_word = r"[0-9] ?[^\W\d]{2}"  # as in `2d6 gp`
+    if folded_title in ("treasure", "loot") and _mostly(cells, amount_and_word):
         return _Guess(Use.ENTRIES, is_sure=False)
     return None
 

@@ -25,9 +25,8 @@ class LiveTracker:
     server: int
     channel: int
     card: Card | None = None  # as it should now be; None once the fight is over
-    messages: list[TrackerMessage] = field(
-        default_factory=list
-    )  # oldest first; only the last is to stay
+    # Oldest first. Only the last is to stay.
+    messages: list[TrackerMessage] = field(default_factory=list)
     saved_message_id: int | None = None  # the message that the database has
     newest_post_id: int = 0  # the id of the bot's latest public message in the channel
     cannot_remove_old: bool = False  # whether Discord forbade taking an old tracker off

@@ -92,7 +92,7 @@ def _new_call(characters: Sequence[Character], score: str, mod: str | None) -> C
 def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     """Posts the call's card, and pings those who have yet to roll.
 
-    If a GM is redoing an undone call with Same dice, those who had rolled for it roll at once.
+    If a GM is correcting an undone call with Same dice, those who had rolled for it roll at once.
     """
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
@@ -107,7 +107,7 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
 
 
 def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswer | None:
-    """Returns how the character answered the undone call that a GM is redoing with Same dice.
+    """Returns how the character answered the undone call that a GM is correcting with Same dice.
 
     It is None if there is no such answer, or the character has no score to roll for `score`.
     """
@@ -195,7 +195,7 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
     for offer, call in islice(table.store.calls(table.scene), _MAX_CALLS_SEARCHED):
         if table.timestamp - offer.at.timestamp() > OPEN_FOR:
             break
-        # A check that a GM is redoing cannot answer a call made after it. A greater id is newer.
+        # A check that a GM is correcting cannot answer a call made after it. A greater id is newer.
         if table.correcting and offer.id > table.correcting.replaces:
             continue
         has_yet_to_roll = character.id in call.results and call.results[character.id] is None

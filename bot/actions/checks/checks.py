@@ -69,7 +69,7 @@ def _in_secret(
     card = check_card(title, secrets.check_as_shown(rolled, character, show))
     hidden = secrets.hide(table, card, show, rolled_for=character.id)
     if isinstance(hidden, Done):  # it is logged, and so can be undone
-        hidden.same_dice = _same_dice_redo(character, score, mod, show)
+        hidden.same_dice = _same_dice_terms(character, score, mod, show)
     return hidden
 
 
@@ -79,7 +79,7 @@ def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -
     return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
 
 
-def _same_dice_redo(character: Character, score: str, mod: str | None, show: str) -> SameDice:
+def _same_dice_terms(character: Character, score: str, mod: str | None, show: str) -> SameDice:
     """Returns what a GM needs to run this `/check` again on the same dice, after an undo."""
     options: Options = {"score": score, "mod": mod, "who": character.id, "show": show}
     return SameDice(action=check.name, options=options)
@@ -106,8 +106,10 @@ def roll_in_the_open(
     if not open_call:
         rolled = _roll(table, character.id, character.sheet, found_score, mod)
         card = _public_card(title, character, rolled, fatigue)
-        redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-        return Done(card, [check_event(character.id, rolled)], Undoer.GM_IF_LATEST, same_dice=redo)
+        correction = _same_dice_terms(character, score, mod, secrets.EVERYONE)
+        return Done(
+            card, [check_event(character.id, rolled)], Undoer.GM_IF_LATEST, same_dice=correction
+        )
 
     offer, call = open_call
     table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice

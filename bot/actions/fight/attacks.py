@@ -108,8 +108,10 @@ def strike(
         "who": id_list(attackers),
         "instead": instead,
     }
-    redo = SameDice(action=attack.name, options=rerun_options)
-    return Done(card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=redo)
+    correction = SameDice(action=attack.name, options=rerun_options)
+    return Done(
+        card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=correction
+    )
 
 
 def _without_the_attackers(

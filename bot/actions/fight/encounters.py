@@ -68,10 +68,7 @@ class Entrant(NamedTuple):
 
     @property
     def dice_for_how_many(self) -> Damage:
-        """Returns what to roll for the number of copies: its dice, or else its fixed number.
-
-        `Damage` is just the type for dice that can be rolled.
-        """
+        """Returns what to roll for the number of copies: its dice, or else its fixed number."""
         return read_damage(with_even_odds(self.dice) if self.dice else str(self.number))
 
 

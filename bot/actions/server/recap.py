@@ -40,9 +40,8 @@ def _entries_with_play(
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         if entry.undone:
             continue
-        entry, events = reader.visible(
-            entry
-        )  # may find it undone too, if it answers an undone call
+        # This marks the entry as undone too, if it answers an undone call.
+        entry, events = reader.visible(entry)
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
         if events and not entry.undone:
             yield VisibleEntry(entry, events)

@@ -139,5 +139,5 @@ def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Charact
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": id_list(targets), "item": thing.name, "who": user.id}
-    redo = SameDice(action=use.name, options=options)
-    return Done(card, outcome.log_events, undoer, more_cards, same_dice=redo)
+    correction = SameDice(action=use.name, options=options)
+    return Done(card, outcome.log_events, undoer, more_cards, same_dice=correction)

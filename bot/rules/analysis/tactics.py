@@ -84,9 +84,7 @@ class _Progress:
         self._fell: set[str] = set()
         self._attack_count = 0
         self._finished_ticks = 0
-        self._health_history = [
-            self._party_health(battle)
-        ]  # at the start, and then after each tick
+        self._health_history = [self._party_health(battle)]  # then one more after each tick
         self._note_who_stands(battle)
 
     def note(self, battle: Battle, events: Sequence[Event]) -> None:

@@ -173,9 +173,7 @@ def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
     `4d6` with `drop lowest for Str` gives `("drop lowest", ["4d6dl1 for Str"])`.
     """
     phrases = _PHRASES_AND_SPELLERS
-    if _SCORE_OF_A_CHECK.search(
-        roll
-    ):  # only a check, such as `d100 55%`, takes a difficulty such as `hard`
+    if _SCORE_OF_A_CHECK.search(roll):  # only a check, such as `d100 55%`, can be `hard`
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _respell_difficulty)]
     for phrase, speller in phrases:  # a regex, and the function that rewrites what it matches
         if said := phrase.search(words):

@@ -211,7 +211,7 @@ def as_notation(parts: Iterable[Part]) -> str:
         return with_ranges_as_dice(parts)
     texts: list[str] = []
     for text in map(_text, parts):
-        is_subtracted = texts[-1:] == [" - "]  # from `texts[-2]`
+        is_subtracted = texts[-1:] == [" - "]
         if is_subtracted and _would_make_a_range(texts[-2], text):
             texts.append(f"({text})")
         else:

@@ -35,7 +35,7 @@ class DiceRecord:
         return die.face
 
     def reuse(self, dice: Iterable[RolledDie]) -> None:
-        """Stores the dice of an undone action, so that its redo gets the same faces."""
+        """Stores the dice of an undone action, so that a correction gets the same faces."""
         self.earlier.extend(dice)
 
     @property
