@@ -23,8 +23,8 @@ _WALL_CLOCK_FACTOR = 20  # a job's wall-clock limit, as a multiple of its proces
 
 class Job(NamedTuple, Generic[T]):
     work: Callable[[], T]  # pickled, as is its result
-    seconds: float  # of processor time
-    too_much: str  # the refusal's message if the job exceeds a cap
+    cpu_seconds: float  # of processor time
+    over_limit_message: str  # the refusal's message if the job exceeds a cap
     megabytes: int = MEGABYTES
 
 
@@ -53,8 +53,10 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
         if handle.stopped:  # while the process was starting
             process.terminate()
         try:
-            request = pickle.dumps((job.work, job.seconds, job.megabytes))
-            stdout, stderr = process.communicate(request, timeout=job.seconds * _WALL_CLOCK_FACTOR)
+            request = pickle.dumps((job.work, job.cpu_seconds, job.megabytes))
+            stdout, stderr = process.communicate(
+                request, timeout=job.cpu_seconds * _WALL_CLOCK_FACTOR
+            )
         except subprocess.TimeoutExpired:
             process.kill()
             raise Refusal("The host is too busy for that just now. Try again shortly.") from None
@@ -85,12 +87,12 @@ def _failure(job: Job[T], exit_code: int, stderr: str) -> Exception:
     """Returns the exception to raise for a worker that ended without an answer."""
     if exit_code > 0:  # Python ended with an error
         if "MemoryError" in stderr or "RecursionError" in stderr:
-            return Refusal(job.too_much)
+            return Refusal(job.over_limit_message)
         return RuntimeError(f"A worker failed:\n{stderr}")
     ending_signal = -exit_code  # a negative exit code is the signal that ended the process
     # SIGPROF means that CPU time ran out. SIGABRT or SIGSEGV means that C code was refused memory.
     if ending_signal in (signal.SIGPROF, signal.SIGABRT, signal.SIGSEGV):
-        return Refusal(job.too_much)
+        return Refusal(job.over_limit_message)
     if ending_signal == signal.SIGTERM:
         return Refusal(RESTARTING)
     log.warning("A worker was ended by signal %d. The host may be short of memory.", ending_signal)

@@ -52,7 +52,7 @@ async def play(table, script):
             if outcome.result:
                 assert outcome.result.acknowledged
                 seen, rolled = Seen(outcome), list(table.dice.sides)
-                assert not table.dice.impossible_faces, (line, seen)
+                assert not table.dice.complaints, (line, seen)
 
 
 async def holds(table, claim, seen, rolled):

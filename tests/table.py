@@ -92,7 +92,7 @@ class Table:
             return None
         assert outcome.result.acknowledged
         seen = Seen(outcome)
-        assert not self.dice.impossible_faces, seen
+        assert not self.dice.complaints, seen
         assert dice is None or len(self.dice.sides) == len(dice), seen
         return seen
 

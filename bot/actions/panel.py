@@ -172,7 +172,7 @@ def _draw_panel(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Ca
     return panel_card(
         setup,
         offer,
-        [table.in_full(actor) for actor in actors],
+        [table.as_caller_may_see(actor) for actor in actors],
         all_seen(targets),
         [all_seen(side) for side in sides_to_pick],
         _weapons_to_offer(actors[0], fight),
@@ -201,7 +201,7 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     else:
         setup = setup.but(mod=chosen_or_none)
     table.store.offers.put(stored.but(terms=setup))
-    return _draw_panel(table, fight, setup, offer).in_place_of(table.caller.message)
+    return _draw_panel(table, fight, setup, offer).in_place_of(table.caller.pressed_message_id)
 
 
 def _actors_picked(sides: Sequence[list[Character]], chosen: str) -> list[Character]:
@@ -226,7 +226,7 @@ def go(
     The other options are None until they answer a question: which `score` to cast with, which
     `weapon` to use, and what to use `instead` of a lost weapon.
     """
-    setup = table.claim(offer, PanelSetup)
+    setup = table.use_up_offer(offer, PanelSetup)
     fight = fight_of_the_button(table, setup.turn)
     actors = _confirmed_actors(table, fight, setup)
     targets = [table.character(who) for who in chosen.split()]

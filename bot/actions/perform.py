@@ -54,10 +54,10 @@ class Reply(NamedTuple):
     answer: Card | Form | SetUpCheck | Continuation | Asked | None  # None: the tracker answers
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     tracker_updates: Sequence[TrackerUpdate] = ()
-    marks: Mapping[str, Mark | Card] = {}
-    redrawn: Card | None = None
-    key: str = ""  # the key by which a later action can mark these cards
-    saved: bool = False
+    earlier_card_changes: Mapping[str, Mark | Card] = {}
+    redrawn_pressed_card: Card | None = None
+    log_entry_key: str = ""  # the key by which a later action can mark these cards
+    has_saved_changes: bool = False
     unsaved_form_offer: Offer | None = None  # a form's offer, still to be saved
     slower_job: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
@@ -66,7 +66,7 @@ class Reply(NamedTuple):
         return self._replace(
             notices=[*earlier.notices, *self.notices],
             tracker_updates=[*earlier.tracker_updates, *self.tracker_updates],
-            marks={**earlier.marks, **self.marks},
+            earlier_card_changes={**earlier.earlier_card_changes, **self.earlier_card_changes},
         )
 
 
@@ -152,16 +152,16 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     log_key = _log_if_needed(table, done, updates)
     # An undo finds a log entry's cards by its key, to mark them "Undone". These cards can belong to
     # an earlier entry, as the card of a revealed roll belongs to the roll.
-    earlier_entry = done.marked_by_undo_of
+    earlier_entry = done.belongs_to_entry
     return reply._replace(
         notices=[*reply.notices, *_warn_of_permissions(table, updates)],
         tracker_updates=[
             TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
             for update in updates
         ],
-        marks=spent_buttons | dict(done.marks),
-        key=entry_key(earlier_entry.number) if earlier_entry else log_key,
-        saved=bool(log_key),
+        earlier_card_changes=spent_buttons | dict(done.earlier_card_changes),
+        log_entry_key=entry_key(earlier_entry.number) if earlier_entry else log_key,
+        has_saved_changes=bool(log_key),
     )
 
 
@@ -188,8 +188,12 @@ def _cards_to_send(
     if done.next_action and isinstance(answer, Card):
         # Saving a new foe can resume the `/fight start` that was waiting for it. The resumed
         # command will give the answer, so the foe's own card is sent as a notice.
-        return Reply(done.next_action, [(here, answer), *notices], redrawn=done.redrawn)
-    return Reply(answer, notices, redrawn=done.redrawn)
+        return Reply(
+            done.next_action,
+            [(here, answer), *notices],
+            redrawn_pressed_card=done.redrawn_pressed_card,
+        )
+    return Reply(answer, notices, redrawn_pressed_card=done.redrawn_pressed_card)
 
 
 def _tracker_as_the_answer(table: Table, updates: Sequence[FightUpdate]) -> list[FightUpdate]:
@@ -209,7 +213,7 @@ def _with_fight_news(
     notices = []
     for update in updates:
         news = as_many_as_fit(update.news, 2_000)
-        if isinstance(main_card, Card) and update.channel == here and main_card.has_room_for(news):
+        if isinstance(main_card, Card) and update.channel == here and main_card.can_take_news(news):
             main_card = main_card.with_lines(news)
         elif news:
             notices.append((update.channel, Card("", news)))

@@ -181,9 +181,9 @@ class Card:
     selects: Sequence[Select] = ()
     file: File | None = None
     pings: Sequence[int] = ()
-    replaces: int | None = None  # the message that this card rewrites
+    replaces_message_id: int | None = None  # the message that this card rewrites
     portrait: str | None = None
-    brief: str = ""  # a tracker's shorter text, used when the previous one cannot be deleted
+    short_text: str = ""  # a tracker's shorter text, used when the previous one cannot be deleted
     tracker: "Card | None" = None  # a fight's tracker, which rides below this card in one message
 
     def privately(self, private: bool = True) -> "Card":
@@ -195,9 +195,11 @@ class Card:
     def with_lines(self, *lines: str) -> "Card":
         return replace(self, text="\n".join(filter(None, [self.text, *lines])))
 
-    def has_room_for(self, text: str) -> bool:
+    def can_take_news(self, text: str) -> bool:
         """Returns whether the card is a new public message with room for `text`."""
-        return not (self.private or self.replaces) and len(self.text) + len(text) < MAX_TEXT
+        return (
+            not (self.private or self.replaces_message_id) and len(self.text) + len(text) < MAX_TEXT
+        )
 
     @property
     def is_blank(self) -> bool:
@@ -223,7 +225,7 @@ class Card:
 
     def in_place_of(self, message_id: int | None) -> "Card":
         """Returns a copy that rewrites that message, or is sent as a new one if it is None."""
-        return replace(self, replaces=message_id)
+        return replace(self, replaces_message_id=message_id)
 
 
 class Mark(Enum):

@@ -77,7 +77,7 @@ def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
     return Card(
-        view.title, _tracker_text(view), buttons=buttons, brief=_whose_turn(view, name_room=20)
+        view.title, _tracker_text(view), buttons=buttons, short_text=_whose_turn(view, name_room=20)
     )
 
 

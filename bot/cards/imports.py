@@ -40,8 +40,8 @@ _COLUMN_SELECTS = 3
 
 class DryRun(NamedTuple):
     replaces: Mapping[str, str]  # names, by id
-    new: int
-    npcs: int
+    new_count: int
+    npc_count: int
     notes: Sequence[str]
     possible: bool
 
@@ -71,7 +71,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     """Shows how a file is read, and what importing it would do. `offer` is the import's id."""
     columns = sorted(preview.columns, key=_importance)
     # A dry run that was refused counts no characters, so the file's rows are counted instead.
-    count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(preview.names)
+    count = dry_run.new_count + len(dry_run.replaces) if dry_run.possible else len(preview.names)
     text = _preview_text(preview, columns, dry_run)
     uncut_lines = _uncut_lines(preview, columns, dry_run)
     card_has_all = all(escaped_but_for_code(line) in text for line in uncut_lines)
@@ -93,7 +93,7 @@ def _preview_text(preview: Preview, columns: Sequence[Column], dry_run: DryRun) 
     return lines(
         escaped(f"Sheet: {preview.page}") if preview.pages else "",
         escaped(f"{words.game}: {listed(names, most=5)}") if names else "No row can be read.",
-        _npc_warning(dry_run.npcs, columns),
+        _npc_warning(dry_run.npc_count, columns),
         _names_line("Replaces", list(dry_run.replaces.values())),
         _names_line("Will have no attack", preview.unarmed),
         escaped_to_fit([*preview.warnings, *dry_run.notes], 600),
@@ -130,7 +130,7 @@ def _buttons(game: str, dry_run: DryRun, offer: str) -> list[Button]:
     buttons = []
     if dry_run.possible:
         buttons.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
-    if dry_run.replaces and dry_run.new:
+    if dry_run.replaces and dry_run.new_count:
         buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
     buttons += [
         button(f"As {other.title()}", Verb.IMPORT_GAME, offer, other)

@@ -81,7 +81,7 @@ class Terminal:
             return
         for row in transcript(self.stage, outcome):
             self.console.print(row)
-        dice_complaints = self.stage.dice.impossible_faces  # as after `dice 31` and then a d20
+        dice_complaints = self.stage.dice.complaints  # as after `dice 31` and then a d20
         while dice_complaints:
             self.complain(dice_complaints.pop(0))
         for message in (*outcome.edited, *outcome.new):

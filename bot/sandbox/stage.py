@@ -31,14 +31,14 @@ class LoadedDice:
 
     def __init__(self) -> None:
         self.faces: deque[int] = deque()
-        self.impossible_faces: list[str] = []  # a complaint for each, such as 31 on a d20
+        self.complaints: list[str] = []  # one for each impossible face, such as 31 on a d20
 
     def __call__(self, sides: int) -> int:
         if self.faces:
             face = self.faces.popleft()
             if 1 <= face <= sides:
                 return face
-            self.impossible_faces.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
+            self.complaints.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
         return fair_roll(sides)
 
 

@@ -194,8 +194,8 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         # Note tracker updates in transaction order, as replies may be sent out of order.
         for update in reply.tracker_updates:
             client.trackers.note(caller.server, update)
-        if caller.message and _outdates_a_forecast(reply):  # `message` is the pressed one's id
-            client.workers.stop_earlier_job(caller.message, handle)
+        if caller.pressed_message_id and _outdates_a_forecast(reply):
+            client.workers.stop_earlier_job(caller.pressed_message_id, handle)
         has_erased_data |= isinstance(reply.answer, Erasing)
         return reply
 
@@ -216,7 +216,9 @@ def _outdates_a_forecast(reply: Reply) -> bool:
     A forecast (`/forecast`) shows a quick estimate, and its `slower_job` later redraws the card.
     """
     starts_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
-    return starts_a_forecast or reply.saved  # saved changes make its numbers out of date
+    return (
+        starts_a_forecast or reply.has_saved_changes
+    )  # saved changes make its numbers out of date
 
 
 async def _perform_and_answer(interaction: Interaction, work: Work, access: Access) -> None:
@@ -250,7 +252,7 @@ async def _run_and_send(
     """
     lateness = interaction.client.lateness  # compares an age with those of recent interactions
     age_on_arrival = age_of(interaction)
-    seconds_late = max(lateness.of(age_on_arrival), 0)
+    seconds_late = max(lateness.seconds_late(age_on_arrival), 0)
     may_be_refused = seconds_late > _SAFE_SECONDS_LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
         await _try_to_defer(interaction)

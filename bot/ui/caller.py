@@ -31,7 +31,7 @@ def caller_of(interaction: Interaction) -> Caller:
         seat=seat,
         room=room,
         channel=channel_id,
-        message=message.id if message else None,
+        pressed_message_id=message.id if message else None,
         user=user.id,
         name=user.display_name,
         manager=rights.manage_guild or rights.administrator,

@@ -110,8 +110,10 @@ class _Delivery:
             tracking.refresh(self._interaction, tracker, self._owed_pings.get(channel, ()))
             for channel, tracker in self._trackers.items()
         ]
-        if self._reply.marks or refreshes:
-            await asyncio.gather(mark_cards(self._interaction, self._reply.marks), *refreshes)
+        if self._reply.earlier_card_changes or refreshes:
+            await asyncio.gather(
+                mark_cards(self._interaction, self._reply.earlier_card_changes), *refreshes
+            )
 
     def unreached_channels(self) -> set[int]:
         """Returns the channels where every public card failed, or the tracker was not updated."""
@@ -138,7 +140,7 @@ async def _report_unreached(
 
 
 def _is_new_and_public(card: Card) -> bool:
-    return not (card.private or card.replaces)
+    return not (card.private or card.replaces_message_id)
 
 
 async def _open_form(interaction: Interaction, form: Form) -> None:
@@ -161,7 +163,7 @@ async def _send_answer(interaction: Interaction, card: Card, reply: Reply) -> Se
             return await _answer_press(interaction, pressed, card, reply)
         return await _answer_command(interaction, card)
     except DISCORD_FAILURES as error:
-        if not reply.saved:
+        if not reply.has_saved_changes:
             raise
         log.warning("Discord did not take an answer: %s", error)
     if not _is_new_and_public(card):  # it cannot go in the channel, so a short notice does
@@ -211,14 +213,16 @@ async def _answer_press(
 
 def _used_up_a_button(pressed: discord.Message, reply: Reply) -> bool:
     """Returns whether the action has used up a button on the pressed message."""
-    return any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
+    return any(
+        reply.earlier_card_changes.get(button.key) is Mark.SPENT for button in buttons_on(pressed)
+    )
 
 
 def _should_rewrite(pressed: discord.Message, card: Card, reply: Reply) -> bool:
     """Returns whether `card` should overwrite the message whose button was pressed."""
     if card.private != pressed.flags.ephemeral:
         return False  # an edit cannot change who sees a message
-    if card.replaces == pressed.id:
+    if card.replaces_message_id == pressed.id:
         return True
     return card.private and _used_up_a_button(pressed, reply)
 
@@ -252,10 +256,12 @@ async def _update_pressed_card(
 ) -> None:
     """Takes used-up buttons off the pressed card. A private one may be redrawn whole instead."""
     buttons = buttons_on(pressed)
-    unspent = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
+    unspent = tuple(
+        button for button in buttons if reply.earlier_card_changes.get(button.key) is not Mark.SPENT
+    )
     with ignoring_discord_failures():
-        if reply.redrawn and pressed.flags.ephemeral:
-            await rewrite(interaction, reply.redrawn)
+        if reply.redrawn_pressed_card and pressed.flags.ephemeral:
+            await rewrite(interaction, reply.redrawn_pressed_card)
         elif len(unspent) < len(buttons):
             await edit_answer(
                 interaction, lambda: as_edit_of_buttons(buttons=unspent, embeds=pressed.embeds)
@@ -264,9 +270,9 @@ async def _update_pressed_card(
 
 async def _send_notice(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
     """Sends a card other than the answer. Returns its message, or None if it edited an old one."""
-    if card.replaces:
-        old_message = SentMessage(channel, message_id=card.replaces)
-        async with interaction.client.edit_lock(card.replaces):
+    if card.replaces_message_id:
+        old_message = SentMessage(channel, message_id=card.replaces_message_id)
+        async with interaction.client.edit_lock(card.replaces_message_id):
             await old_message.edit(interaction.client, **as_edit(card))
         return None
     return await post(interaction, card, channel, avoid_a_reply=True)
@@ -283,5 +289,5 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
     recent_cards = interaction.client.recent_cards
     if sent.private and asks_for_a_target:
         recent_cards.add(interaction.guild_id or 0, button_keys, sent)
-    elif reply.key and not sent.private:
-        recent_cards.add(interaction.guild_id or 0, {reply.key, *button_keys}, sent)
+    elif reply.log_entry_key and not sent.private:
+        recent_cards.add(interaction.guild_id or 0, {reply.log_entry_key, *button_keys}, sent)

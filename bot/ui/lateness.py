@@ -13,7 +13,7 @@ class Lateness:
     def __init__(self) -> None:
         self._ages: deque[float] = deque(maxlen=_SAMPLES)
 
-    def of(self, age: float) -> float:
+    def seconds_late(self, age: float) -> float:
         """Returns how many seconds longer than the quickest recent one an interaction took to come.
 
         `age` is its age on arrival. Any error in the host's clock is in both, so it cancels out.

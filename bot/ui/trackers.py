@@ -41,7 +41,7 @@ class LiveTracker:
     def card_to_send(self) -> Card | None:
         """Returns the tracker's card. It is kept brief if old trackers cannot be removed."""
         if self.card and self.cannot_remove_old:  # they pile up in the channel
-            return replace(self.card, text=self.card.brief)
+            return replace(self.card, text=self.card.short_text)
         return self.card
 
     @property

@@ -33,7 +33,7 @@ def corrected(what_if, roll, **changes):
     boxes = {box.name: box.text for box in opened.answer.boxes}
     changes = {name: text for name, text in changes.items() if name in boxes}
     reply = what_if.do(action, roll=roll, **options, **boxes | changes)
-    assert reply.saved, reply.answer
+    assert reply.has_saved_changes, reply.answer
     return boxes
 
 

@@ -34,7 +34,7 @@ def totals(what_if):
 
 def hand_over(what_if, name, change, giver, taker):
     reply = what_if.do(items.item, name=name, change=change, who=giver, to=taker, split=False)
-    assert reply.saved, reply.answer
+    assert reply.has_saved_changes, reply.answer
     return [e for e in what_if.last_events() if isinstance(e, logged.ItemChanged) and e.change > 0]
 
 

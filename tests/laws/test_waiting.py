@@ -45,7 +45,7 @@ def answer(what_if, reply, label, dice):
     for button in getattr(reply.answer, "buttons", ()):
         if button.label == label:
             action, options = buttons.pressed(button.id)
-            return what_if.do(on_record(action, dice), **options).saved
+            return what_if.do(on_record(action, dice), **options).has_saved_changes
     return False
 
 

@@ -27,11 +27,13 @@ class Done:
     undoer: Undoer = Undoer.GM
     notices: Sequence[Card] = ()  # further cards to send
     elsewhere: Sequence[tuple[int, Card]] = ()  # cards for other channels
-    marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # earlier cards' changes, by key
-    redrawn: Card | None = None  # replaces the private card whose button was pressed
+    earlier_card_changes: Mapping[str, Mark | Card] = field(
+        default_factory=dict
+    )  # earlier cards' changes, by key
+    redrawn_pressed_card: Card | None = None  # replaces the private card whose button was pressed
     personal: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
-    marked_by_undo_of: LogEntry | None = None  # an earlier entry, whose undo marks this card too
+    belongs_to_entry: LogEntry | None = None  # an earlier entry, whose undo marks this card too
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
     restores_old_data: bool = False  # if so, it may exceed the server's limits

@@ -24,7 +24,7 @@ class SavedStep(NamedTuple):
     events: Sequence[Event]
     characters: dict[str, Seen]  # everyone in the battle, after the step
     log_events: list[LogEvent]
-    unredacted: Sequence[Event]  # for what has to wait, and never for a card
+    unredacted_events: Sequence[Event]  # for what has to wait, and never for a card
 
     @property
     def news(self) -> list[str]:
@@ -32,7 +32,7 @@ class SavedStep(NamedTuple):
         return news_lines(self.events, self.characters)
 
     @property
-    def irregularities(self) -> list[str]:
+    def irregularity_lines(self) -> list[str]:
         """Returns a card's lines on what was irregular in the step, such as acting out of turn."""
         return irregularity_lines(self.events, self.characters, self.fight)
 
@@ -93,7 +93,7 @@ def save_step(table: Table, step: Step) -> SavedStep:
         events=seen_events(events, characters),
         characters={who: seen(character) for who, character in characters.items()},
         log_events=log_events,
-        unredacted=events,
+        unredacted_events=events,
     )
 
 
@@ -108,7 +108,7 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
     """Returns the caller's combatants whose turn it is."""
     up = battle_of(table, fight).up
-    return [combatant for combatant in up if table.plays(table.character(combatant.id))]
+    return [combatant for combatant in up if table.is_callers_own(table.character(combatant.id))]
 
 
 def _fall_event(table: Table, character: Character) -> logged.Fell:

@@ -69,7 +69,7 @@ def _situation(table: Table, options: Mapping[str, object]) -> str:
 @action("questions.answer")
 def answer(table: Table, offer: str, choice: int) -> Answer:
     """Runs a question's action again, with the answer whose button was pressed."""
-    question = table.claim(offer, Question)
+    question = table.use_up_offer(offer, Question)
     _require_same_situation(table, question)
     options = dict(question.options)
     if question.option:  # a plain "Go on" fills in no option

@@ -36,7 +36,7 @@ class Caller(NamedTuple):
     seat: int  # the channel whose party plays here: for a thread, its parent
     room: int  # the channel whose log and NPCs are shared: `seat`, or a private thread
     channel: int  # this very channel or thread
-    message: int | None  # the message whose button was pressed
+    pressed_message_id: int | None  # the message whose button was pressed
     user: int
     name: str
     manager: bool
@@ -131,7 +131,7 @@ class Table:
     def controls(self, character: Character | Listing) -> bool:
         return character.owner == self.caller.user or self.is_gm
 
-    def plays(self, character: Character) -> bool:
+    def is_callers_own(self, character: Character) -> bool:
         """Returns whether it is the caller's own character or, for a GM, an NPC."""
         return character.owner == self.caller.user or (character.npc and self.is_gm)
 
@@ -141,7 +141,7 @@ class Table:
             raise Refusal(f"{character.name} is not yours: only {whose} can do that.")
 
     @property
-    def player(self) -> int | None:
+    def acting_player_id(self) -> int | None:
         """Returns the acting player's user id, or None for a GM.
 
         When a GM corrects an action, it is still the action of whoever first made it.
@@ -155,7 +155,7 @@ class Table:
         if not self.is_gm:
             self.store.characters.view = seen
 
-    def in_full(self, character: Character) -> Seen:
+    def as_caller_may_see(self, character: Character) -> Seen:
         """Returns the character as the caller may see it. Only a GM sees an NPC's whole sheet."""
         if not (self.is_gm and is_hidden(character)):
             return seen(character)  # hides an NPC's sheet
@@ -202,7 +202,7 @@ class Table:
         _, terms = self.read_offer(offer_id, kind)
         return terms
 
-    def claim(self, offer_id: str, kind: type[T]) -> T:
+    def use_up_offer(self, offer_id: str, kind: type[T]) -> T:
         """Removes an offer and returns its terms. A later refusal rolls the removal back."""
         offer, terms = self.read_offer(offer_id, kind)
         self.store.offers.remove(offer)

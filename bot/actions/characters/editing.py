@@ -94,7 +94,7 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
 @action("editing.open_form", READING)
 def open_form(table: Table, character: str) -> Answer:
     """Handles Edit on a sheet's card."""
-    draft = _draft_of(table.character(character)).but(sheet_card=table.caller.message)
+    draft = _draft_of(table.character(character)).but(sheet_card=table.caller.pressed_message_id)
     return _open_the_form(table, draft)
 
 
@@ -186,7 +186,7 @@ def pick(table: Table, offer: str, place: int) -> Card:
     card = entry_card(
         _reading(table, draft), place, _current_sheet(table, draft), VERBS_FOR_TEXT, offer
     )
-    return card.in_place_of(table.caller.message)
+    return card.in_place_of(table.caller.pressed_message_id)
 
 
 @action("editing.choose")
@@ -194,8 +194,8 @@ def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
     if choice.endswith(UNSAID):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
         question = power_card(choice, VERBS_FOR_TEXT, offer, place)
-        return question.in_place_of(table.caller.message)
-    draft = table.claim(offer, Draft)
+        return question.in_place_of(table.caller.pressed_message_id)
+    draft = table.use_up_offer(offer, Draft)
     answers = with_choice(_reading(table, draft).choices, place, choice)
     return _save_or_ask(table, draft.but(answers=answers))
 
@@ -203,7 +203,7 @@ def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
 @action("editing.accept")
 def accept(table: Table, offer: str) -> Card | Done:
     """Handles Save on a review, which accepts every guess as the card showed it."""
-    draft = table.claim(offer, Draft)
+    draft = table.use_up_offer(offer, Draft)
     return _save_or_ask(table, draft, accepted=draft.answers)
 
 
@@ -237,9 +237,9 @@ def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done
 
     if done.log_events:  # something changed, so remember answers such as that `net` is a weapon
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
-    opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.message
+    opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.pressed_message_id
     if character and opened_from_the_sheet:
-        done.redrawn = own_sheet_card(table, table.character(character.id))
+        done.redrawn_pressed_card = own_sheet_card(table, table.character(character.id))
     return done
 
 
@@ -271,11 +271,11 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     )
     character = character.with_template_from_sheet()  # gives an NPC the template for its copies
     character = table.store.characters.put(seated_here(table, character))
-    card = new_card(table.in_full(character))
+    card = new_card(table.as_caller_may_see(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
     # If a command stopped to ask for this NPC, as with **Make Goblin**, that command runs again.
     if table.store.offers.get(draft.question):
-        question = table.claim(draft.question, Question)
+        question = table.use_up_offer(draft.question, Question)
         done.next_action = Writing(partial(run_again, question=question))
     return done
 
@@ -299,7 +299,7 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
         if why:
             return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
-    card = edit_card(table.in_full(character), table.in_full(changed))
+    card = edit_card(table.as_caller_may_see(character), table.as_caller_may_see(changed))
     return Done(card, [_edited(character, changed)], table.own_change_undoer)
 
 
@@ -327,7 +327,7 @@ def apply_edits(table: Table, offer: str) -> Done:
     table.require_gm("approve an edit")
     cards: list[Card] = []
     events: list[LogEvent] = []
-    for character_id, asked in table.claim(offer, PendingEdits).edits.items():
+    for character_id, asked in table.use_up_offer(offer, PendingEdits).edits.items():
         its_cards, its_events = _approve(table, table.character(character_id), asked)
         cards += its_cards
         events += its_events

@@ -239,7 +239,7 @@ def delete(table: Table, who: str) -> Card:
 
 @action("roster.confirm_delete")
 def confirm_delete(table: Table, offer: str) -> Done:
-    deletion = table.claim(offer, Deletion)
+    deletion = table.use_up_offer(offer, Deletion)
     character = table.character(deletion.character)
     _require_right_to_change(table, character)
     table.store.characters.remove(character)

@@ -46,20 +46,20 @@ def show_party(table: Table, page: int = 1) -> Card:
     only_a_stash = not party_listings(table, None) and stash.gear
     members = [] if only_a_stash else party(table)
     members += companions(table, members)
-    return party_card(all_seen(members), stash, page).in_place_of(table.caller.message)
+    return party_card(all_seen(members), stash, page).in_place_of(table.caller.pressed_message_id)
 
 
 @action("sheets.turn_page", READING)
 def turn_page(table: Table, character: str, page: int) -> Card:
     card = own_sheet_card(table, table.character(character), page)
-    return card.in_place_of(table.caller.message)
+    return card.in_place_of(table.caller.pressed_message_id)
 
 
 def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
     """Returns a private card with as much of the sheet as the caller may see."""
     if character.npc and not table.is_gm:
         return npc_card(seen(character)).privately()
-    # Not `table.in_full`: for an NPC, that would make the action's other cards private too.
+    # Not `table.as_caller_may_see`: for an NPC, that makes the other cards private too.
     unredacted = Seen(character)
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
     card = sheet_card(unredacted, player, page).privately()
@@ -86,8 +86,10 @@ def show_list(table: Table, page: int = 1) -> Card:
     page_number = min(page, pages)
     start = (page_number - 1) * PER_PAGE
     shown = table.store.characters.with_ids(c.id for c in listings[start:][:PER_PAGE])
-    rows = [(table.in_full(character), player_of(table, character)) for character in shown]
-    return list_card(rows, here, page_number, pages).in_place_of(table.caller.message)
+    rows = [
+        (table.as_caller_may_see(character), player_of(table, character)) for character in shown
+    ]
+    return list_card(rows, here, page_number, pages).in_place_of(table.caller.pressed_message_id)
 
 
 @action("sheets.say")

@@ -214,7 +214,9 @@ def _is_called_for(score: Score, terms: Call) -> bool:
 @action("calls.press")
 def press(table: Table, offer: str, whose: str) -> Answer:
     """Handles the buttons on a call's card: **Roll**, and **GM: the rest**."""
-    return roll_for(table, offer=offer, rest=whose == "rest", message=table.caller.message)
+    return roll_for(
+        table, offer=offer, rest=whose == "rest", message=table.caller.pressed_message_id
+    )
 
 
 @action("calls.roll_for")
@@ -246,7 +248,7 @@ def roll_for(
         notices.append(receipt_card(reminder, private=True))
 
     call_card = save_call(table, stored, terms).in_place_of(message)
-    if message == table.caller.message:  # the button was on the call's own card
+    if message == table.caller.pressed_message_id:  # the button was on the call's own card
         return Done(call_card, events, Undoer.NOBODY, notices)
     reply = receipt_card("Rolled. The result is on the GM's card.", private=True)
     return Done(reply, events, Undoer.NOBODY, [*notices, call_card])
@@ -270,7 +272,7 @@ def _yet_to_roll(table: Table, terms: Call, for_everyone: bool) -> list[Characte
     if for_everyone:
         table.require_gm("roll for the rest")
     else:
-        waiting = [character for character in waiting if table.plays(character)]
+        waiting = [character for character in waiting if table.is_callers_own(character)]
     if not waiting:
         raise Refusal("You have nothing left to roll on this card.")
     return waiting

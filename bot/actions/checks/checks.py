@@ -118,7 +118,7 @@ def roll_in_the_open(
     card = _public_card(title, character, rolled, fatigue or call.fatigue)
     event = check_event(character.id, rolled).but(call=offer.id)
     # Nobody can undo this one roll: the GM undoes the whole call instead.
-    return Done(card, [event], Undoer.NOBODY, marks={offer.id: updated_call_card})
+    return Done(card, [event], Undoer.NOBODY, earlier_card_changes={offer.id: updated_call_card})
 
 
 def _public_card(title: str, character: Character, rolled: Check, fatigue: bool) -> Card:
@@ -133,5 +133,5 @@ def from_sheet(table: Table, character: str, score: str) -> Done:
     roller = table.character(character)
     table.require_control(roller)
     done = roll_in_the_open(table, roller, score, mod=None)
-    done.redrawn = own_sheet_card(table, roller)  # resets the select for another pick
+    done.redrawn_pressed_card = own_sheet_card(table, roller)  # resets the select for another pick
     return done

@@ -133,7 +133,7 @@ def _with_healing_offers(
 
 @action("health.apply_healing")
 def apply_healing(table: Table, offer: str) -> Done:
-    pending = table.claim(offer, PendingHealing)
+    pending = table.use_up_offer(offer, PendingHealing)
     target = table.character(pending.target)
     table.require_control(target)
     require_living([target])

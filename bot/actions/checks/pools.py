@@ -129,6 +129,6 @@ def pools_changed(
     # the numbers of companions, who are NPCs, are hidden.
     has_a_player = any(not character.npc for character, _, _ in changed)
     hidden = [character for character, _, _ in changed if character.companion and has_a_player]
-    shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]
+    shown = [(table.as_caller_may_see(c), was, now) for c, was, now in changed if c not in hidden]
     card = pools_card(pool_name, change.wording, change.working, shown, all_seen(hidden))
     return Done(card, log_events, table.own_change_undoer)

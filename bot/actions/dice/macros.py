@@ -66,7 +66,9 @@ def save(table: Table, name: str, dice: str) -> Done:
 
 @action("macros.show_list", READING)
 def show_list(table: Table, page: int = 1) -> Card:
-    return macros_card(list(callers_macros(table).values()), page).in_place_of(table.caller.message)
+    return macros_card(list(callers_macros(table).values()), page).in_place_of(
+        table.caller.pressed_message_id
+    )
 
 
 @action("macros.delete")

@@ -29,7 +29,7 @@ def leave_for_undo(table: Table, same_dice: SameDice) -> None:
     The offer is not saved now. It goes only into the journal, from which an undo restores rows.
     """
     terms = same_dice.but(
-        dice=table.roll.dice, player=table.player, confirmed=frozenset(table.confirmed)
+        dice=table.roll.dice, player=table.acting_player_id, confirmed=frozenset(table.confirmed)
     )
     offer = table.unsaved_offer(terms)
     # An action that was itself made with Same dice reuses the id of the offer that it used up.
@@ -169,7 +169,7 @@ def correct(
     None stays as it was.
     """
     table.require_gm("make an action again on the same dice")
-    undone = table.claim(offer, SameDice).but(replaces=offer)
+    undone = table.use_up_offer(offer, SameDice).but(replaces=offer)
     table.correcting = undone  # so that it stays the action of whoever first made it
     _require_play_has_not_moved_on(table, undone)
 
@@ -214,7 +214,10 @@ def _make_again(table: Table, undone: SameDice, options: Options) -> Done:
         done,
         card=done.card.with_lines(italic_note("On the same dice as before.")),
         log_events=[_marked_if_reused(event, table.roll.reused) for event in done.log_events],
-        marks={**done.marks, key_of_redo_button: Mark.SPENT},  # it can no longer be redone
+        earlier_card_changes={
+            **done.earlier_card_changes,
+            key_of_redo_button: Mark.SPENT,
+        },  # it can no longer be redone
     )
 
 

@@ -87,7 +87,7 @@ def peek(table: Table, offer: str) -> Card:
 def reveal(table: Table, offer: str) -> Done:
     """Shows a secret roll to everyone. If the roll is later undone, this card is marked too."""
     table.require_gm("reveal a secret roll")
-    secret = table.claim(offer, Secret)
+    secret = table.use_up_offer(offer, Secret)
     if secret.call:
         stored, call = table.read_offer(secret.call, Call)
         table.store.offers.put(stored.but(terms=call.but(revealed=True)))
@@ -98,4 +98,4 @@ def reveal(table: Table, offer: str) -> Done:
     log_entry_of_the_roll = journal.first_made(table.store, roll_or_its_redo)
     if log_entry_of_the_roll:
         journal.note_revealed(table.store, log_entry_of_the_roll)
-    return Done(Card(f"Revealed: {card.title}", card.text), marked_by_undo_of=log_entry_of_the_roll)
+    return Done(Card(f"Revealed: {card.title}", card.text), belongs_to_entry=log_entry_of_the_roll)

@@ -98,7 +98,7 @@ def strike(
     outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
     # A hit that waits for Evade or Apply is stored, so it needs its numbers unredacted.
-    card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
+    card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted_events)
     # Same dice runs `attack` again with these options.
     rerun_options: Options = {
         "target": id_list(targets) or None,

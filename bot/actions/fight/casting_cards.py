@@ -27,7 +27,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     fight = outcome.fight
     # `outcome.events` hides each check's margin of success. It is put back, since a button that
     # lands the Power's dice later needs it to tell whether cover protects a target.
-    margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
+    margins = {e.who: e.margin for e in outcome.unredacted_events if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):
             yield from _cards_for_check(table, event._replace(margin=margins[event.who]), outcome)
@@ -53,7 +53,7 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
         card = card.pinging(table.gm_to_ping(fight))
 
     # `outcome.events` is what players may know, and so lacks a hit that waits on an NPC.
-    waiting_hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
+    waiting_hits = [e for e in outcome.unredacted_events if isinstance(e, HitWaits)]
     casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]
     channel = fight.channel if fight else None
     return with_waiting_hits(table, card, casters_hits, paid_with="AEPs", channel=channel)

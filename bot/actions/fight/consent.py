@@ -16,7 +16,7 @@ from bot.rules.battle.events import Consent, Event, HitWaits, WaitingHit
 
 def needs_apply(table: Table, target: Character) -> bool:
     """Returns whether harm waits for Apply: it is a player's, to another player's character."""
-    return table.player is not None and target.owner not in (None, table.player)
+    return table.acting_player_id is not None and target.owner not in (None, table.acting_player_id)
 
 
 def harmed_at_once(table: Table, targets: Iterable[Character]) -> tuple[str, ...]:

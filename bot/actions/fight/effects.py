@@ -246,7 +246,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     `target` is the GM's answer to "Whom does it reach?", which is asked if the caster named nobody.
     """
     table.require_gm("put an effect on someone")
-    terms = table.claim(offer, PowerEffect)
+    terms = table.use_up_offer(offer, PowerEffect)
     bearers = reached_by_power(table, terms.targets, target, terms.effect.name)
     return _put_on(table, terms.effect, bearers)
 
@@ -285,7 +285,7 @@ def _targets_to_offer(table: Table) -> dict[str, str]:
 def run_out(table: Table, offer: str) -> Done:
     """Handles **Run out**, which makes all the remaining rolls of an effect such as poison."""
     table.require_gm("run an effect out")
-    bearer_ids = table.claim(offer, RunOut).bearers
+    bearer_ids = table.use_up_offer(offer, RunOut).bearers
     return _run_out(table, table.store.characters.with_ids(bearer_ids))
 
 

@@ -54,7 +54,7 @@ class Entrant(NamedTuple):
         return cls(original, number=most_copies, dice=count)
 
     @property
-    def comes_itself(self) -> bool:
+    def comes_in_person(self) -> bool:
         """Returns whether the character itself comes, and not copies of it."""
         return not self.number
 
@@ -64,7 +64,7 @@ class Entrant(NamedTuple):
 
         Copies do, and so does any other NPC but a companion.
         """
-        return not self.comes_itself or self.character.is_foe
+        return not self.comes_in_person or self.character.is_foe
 
     @property
     def dice_for_how_many(self) -> Damage:
@@ -248,7 +248,7 @@ def ask_about_unfit_npcs(
 def _why_unfit(table: Table, entrant: Entrant) -> str:
     """Returns why an NPC is unfit to join this fight in person, or "" if nothing is wrong."""
     character = entrant.character
-    if entrant.comes_itself and character.npc and not is_fighting(table, character):
+    if entrant.comes_in_person and character.npc and not is_fighting(table, character):
         if table.store.fights.containing(character.id):
             return f"{character.name} is in another fight."
         if character.sheet.down:

@@ -104,7 +104,7 @@ def _party_against(
 
     It asks first if any of the party, or a player's character named as a foe, is in another fight.
     """
-    foes = [group.character for group in foe_groups if group.comes_itself]  # not the copies
+    foes = [group.character for group in foe_groups if group.comes_in_person]  # not the copies
     npc_foes = [foe for foe in foes if foe.npc]
     player_foes = [foe for foe in foes if not foe.npc]
     staying = [member for member in party if member not in npc_foes]
@@ -166,7 +166,7 @@ def begin(
     for ally in allies:
         newcomers += bring_into_fight(table, ally, foe=False)
     for foe in foes:
-        is_in_already = foe.comes_itself and foe.character in party
+        is_in_already = foe.comes_in_person and foe.character in party
         if not is_in_already:
             # A player's character who was named among the foes still fights for the party.
             newcomers += bring_into_fight(table, foe, foe=foe.character.npc)
@@ -273,7 +273,7 @@ def _drop_dice_with_no_target(table: Table, fight: Fight) -> None:
     """Deletes the Powers' dice that wait for a new target, so they reach no other fight."""
     for offer, dice in unanswered(table, fight).dice.items():
         if dice.needs_a_target:
-            table.claim(offer, PowerDice)  # claiming an offer removes it
+            table.use_up_offer(offer, PowerDice)
 
 
 def _lingering_effects_button(table: Table, fight: Fight) -> list[Button]:

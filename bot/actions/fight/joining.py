@@ -50,7 +50,11 @@ def add(
     turncoats: list[Character] = []  # already fighting, but to change sides
     for entrant in ask_about_unfit_npcs(table, entrants, bring_as):
         original = entrant.character
-        if ally is not None and entrant.comes_itself and _would_change_sides(fight, original, ally):
+        if (
+            ally is not None
+            and entrant.comes_in_person
+            and _would_change_sides(fight, original, ally)
+        ):
             turncoats.append(original)
         else:
             is_hostile = entrant.is_a_foe_by_default if ally is None else not ally
@@ -115,7 +119,7 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
-    if not entrant.comes_itself:
+    if not entrant.comes_in_person:
         newcomers = _saved_copies(table, entrant)
     elif original.away:  # comes back from `/character away`, and may be in the fight already
         newcomers = [table.store.characters.put(original.but(away=False))]

@@ -112,7 +112,7 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
     ticked = [int(index) for index in chosen.split()]
     unticked = [find.key for index, find in enumerate(_finds(table, loot)) if index not in ticked]
     table.store.offers.put(stored.but(terms=loot.but(unticked=tuple(unticked))))
-    return look(table, offer).in_place_of(table.caller.message)
+    return look(table, offer).in_place_of(table.caller.pressed_message_id)
 
 
 @action("loot.search")
@@ -122,7 +122,7 @@ def search(table: Table, offer: str) -> Card:
     stored, loot = table.read_offer(offer, Loot)
     if _is_unsearched(table, loot):
         table.store.offers.put(stored.but(terms=_with_the_rest_searched(loot)))
-    return look(table, offer).in_place_of(table.caller.message)
+    return look(table, offer).in_place_of(table.caller.pressed_message_id)
 
 
 @action("loot.take")
@@ -132,7 +132,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
     `taker` is the id of the one who gets them all, or is empty to share them among the party.
     """
     table.require_gm("hand out the loot")
-    loot = table.claim(offer, Loot)
+    loot = table.use_up_offer(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
     finds = _ticked(loot, _finds(table, loot))

@@ -59,7 +59,7 @@ def full_view(table: Table, fight: Fight) -> FightView:
     """Returns the fight as a GM sees it, with nothing hidden."""
     battle = battle_of(table, fight)
     assert battle.fight
-    shown = {who: table.in_full(c) for who, c in characters_of(table, battle).items()}
+    shown = {who: table.as_caller_may_see(c) for who, c in characters_of(table, battle).items()}
     return FightView(battle.fight, battle, shown, unanswered(table, fight))
 
 

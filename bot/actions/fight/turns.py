@@ -75,7 +75,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     sentence = escaped(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
-    card = Card("", lines(sentence, *outcome.irregularities))
+    card = Card("", lines(sentence, *outcome.irregularity_lines))
     return Done(card, [logged.Passed(who=who) for who in ids])
 
 

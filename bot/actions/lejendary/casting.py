@@ -139,7 +139,7 @@ def _begin(table: Table, caster: Character, planned: Casting, targets: Sequence[
     if not cards:  # the Power has not gone off yet
         cards = [begun_card(outcome.characters[caster.id], begun, all_seen(targets))]
     card, *more = cards
-    return Done(card.with_lines(*outcome.irregularities), outcome.log_events, notices=more)
+    return Done(card.with_lines(*outcome.irregularity_lines), outcome.log_events, notices=more)
 
 
 _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "heals"}
@@ -152,7 +152,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     If the caster named no targets, the GM is asked for them, and `target` is the GM's answer.
     """
     table.require_gm("apply a Power's dice")
-    dice = table.claim(offer, PowerDice)
+    dice = table.use_up_offer(offer, PowerDice)
     targets = reached_by_power(table, dice.targets, typed=target, power=dice.power)
     if way == "heal":  # of several targets, the away and the dead are left out
         targets = without_the_absent(table, targets)
@@ -163,7 +163,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
 @action("powers.aim")
 def aim(table: Table, offer: str, target: str | None = None) -> Done:
     """Redirects a Power to a new target, because its first one has gone down."""
-    dice = table.claim(offer, PowerDice)
+    dice = table.use_up_offer(offer, PowerDice)
     table.require_control(table.character(dice.caster))
     if target is None:
         enemies = casting_cards.enemies_of(table, dice.caster, table.fight)
@@ -187,7 +187,7 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     step = marked_dice.apply(battle, marked, ids, harmed_at_once(table, targets), table.roll)
     outcome = save_step(table, step)
     card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
-    card, *more = with_waiting_hits(table, card, outcome.unredacted, paid_with="AEPs")
+    card, *more = with_waiting_hits(table, card, outcome.unredacted_events, paid_with="AEPs")
     return Done(card, outcome.log_events, notices=more)
 
 
@@ -213,7 +213,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     `way` is "on" to let it go on, or "check" to let a Health check decide. Any other stops it.
     """
     table.require_gm("rule on an interruption")
-    terms = table.claim(offer, Interruption)
+    terms = table.use_up_offer(offer, Interruption)
     fight, begun = _casting_under_way(table.fight, terms.caster, terms.last_count)
     if fight.id != terms.fight:
         raise Refusal(STALE)

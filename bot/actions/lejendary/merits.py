@@ -133,7 +133,7 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     if f"{value_now:g}" != listed_value:
         raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
     done = _buy(table, buyer, lambda avatar: rules.raise_score(avatar, name, 1))
-    done.redrawn = _advances_card([table.character(character)])
+    done.redrawn_pressed_card = _advances_card([table.character(character)])
     return done
 
 
@@ -236,4 +236,4 @@ def turn_page(table: Table, character: str, page: int) -> Card:
     lines = table.store.ledger.all(character=shown.id)
     if not table.controls(shown):  # others may not read a reason written in another room
         lines = [line.but(reason="") if line.aside else line for line in lines]
-    return ledger_card(seen(shown), lines, page).in_place_of(table.caller.message)
+    return ledger_card(seen(shown), lines, page).in_place_of(table.caller.pressed_message_id)

@@ -52,10 +52,10 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
 
 @action("powers.turn_page", READING)
 def turn_page(table: Table, character: str, page: int) -> Card:
-    shown = table.in_full(table.character(character))
+    shown = table.as_caller_may_see(table.character(character))
     if shown.npc:
         table.require_gm("see an NPC's Powers")
-    return powers_card(shown, avatar_of(shown), page).in_place_of(table.caller.message)
+    return powers_card(shown, avatar_of(shown), page).in_place_of(table.caller.pressed_message_id)
 
 
 @action("powers.aep")

@@ -62,13 +62,13 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
         foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)
     members, allies = read_party(table, who, foe_groups[0].character.game)
     # `party` brings its companions along, so drop any that was named as a foe.
-    named_as_foes = [group.character for group in foe_groups if group.comes_itself]
+    named_as_foes = [group.character for group in foe_groups if group.comes_in_person]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
         foes=_ids_and_counts(foe_groups),
         party=tuple(member.id for member in without_the_absent(table, members)),
         allies=_ids_and_counts(allies),
-        itself=foe_groups[0].comes_itself,  # True for `Troll`, and False for `Troll x1`
+        itself=foe_groups[0].comes_in_person,  # True for `Troll`, and False for `Troll x1`
     )
 
 
@@ -115,7 +115,7 @@ def _require_valid_foes(foe_groups: Sequence[Entrant], members: Sequence[Charact
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
     for group in foe_groups:
         foe = group.character
-        if group.comes_itself and foe in members:
+        if group.comes_in_person and foe in members:
             raise Refusal(f"{foe.name} cannot be on both sides. For a copy, write `{foe.name} x1`.")
     for foe in foes:
         if not foe.npc:
@@ -135,7 +135,9 @@ def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
 
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, setup, members, fits_another_foe=fits_another_foe)
-    pressed_card = table.caller.message  # None if the forecast was not asked for by a button
+    pressed_card = (
+        table.caller.pressed_message_id
+    )  # None if the forecast was not asked for by a button
     return _forecast_in_a_worker(
         encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
     )
@@ -152,7 +154,7 @@ def _encounter_of(
     rolled_counts = []  # (dice, the ids of the copies)
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
-            fighters = [group.character] if group.comes_itself else new_copies(table, group)
+            fighters = [group.character] if group.comes_in_person else new_copies(table, group)
             side = f"{group.character.id} {'foes' if are_foes else 'allies'}"  # one for each group
             characters += fighters
             combatants += [Combatant(id=c.id, side=side, foe=are_foes) for c in fighters]
@@ -246,7 +248,7 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
 
 def _begin(table: Table, offer: str, bring_as: str) -> Done:
     """Begins a forecast's fight. `bring_as` says whether a fallen foe comes as a fresh copy."""
-    setup = table.claim(offer, ForecastSetup)
+    setup = table.use_up_offer(offer, ForecastSetup)
     members, foe_groups = _load_sides(table, setup)
     foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)  # answered, so it does not ask
     fight = fights.new_fight(table, members[0].sheet.game)

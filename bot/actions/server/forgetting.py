@@ -58,7 +58,7 @@ def forget(table: Table, whose: str) -> Card:
 def erase(table: Table, offer: str, where: str) -> Answer:
     """Carries out a confirmed erasure. `where` is "here", or "everywhere" for all servers."""
     caller = table.caller
-    if table.claim(offer, Erasure).whole_server:
+    if table.use_up_offer(offer, Erasure).whole_server:
         _require_manager(table)
         for roster in table.store.repository(ROSTERS).all():  # so that their trackers go
             table.store.fights.remove(roster)

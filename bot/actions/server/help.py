@@ -8,4 +8,4 @@ from bot.cards.help import help_card
 
 @action("help.show_help", READING)
 def show_help(table: Table, topic: str) -> Card:
-    return help_card(topic, table.caller.host).in_place_of(table.caller.message)
+    return help_card(topic, table.caller.host).in_place_of(table.caller.pressed_message_id)

@@ -47,7 +47,7 @@ def log(table: Table, page: int = 1) -> Card:
     start = (page - 1) * PAGE
     stop = start + PAGE + 1  # the extra entry shows whether there is an older page
     entries = list(islice(reader.newest_first(), start, stop))
-    return log_card(entries, reader.named, page).in_place_of(table.caller.message)
+    return log_card(entries, reader.named, page).in_place_of(table.caller.pressed_message_id)
 
 
 @action("history.download", LONG_READING)
@@ -68,7 +68,7 @@ def undo(table: Table, entry: str | None) -> Done:
         [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
         elsewhere=cards_for_other_channels,
-        marks={entry_key(chosen.number): Mark.UNDONE},
+        earlier_card_changes={entry_key(chosen.number): Mark.UNDONE},
         personal=chosen.personal,  # undoing a private log entry is logged privately too
         undoes=chosen.number,
         restores_old_data=True,  # old data may come back even past the server's limits
@@ -93,7 +93,7 @@ def redo(table: Table, number: int, at: int) -> Done:
         [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
         elsewhere=elsewhere,
-        marks=marks,
+        earlier_card_changes=marks,
         personal=undo_entry.personal,  # redoing a private log entry is logged privately too
         undoes=undo_entry.number,
         restores_old_data=True,  # old data may come back even past the server's limits

@@ -108,7 +108,9 @@ class Import:
         try:
             plan = self._plan(table, contents)
         except Refusal as refusal:  # still show the preview, so the user can change a column's use
-            dry_run = DryRun(replaces={}, new=0, npcs=0, notes=[str(refusal)], possible=False)
+            dry_run = DryRun(
+                replaces={}, new_count=0, npc_count=0, notes=[str(refusal)], possible=False
+            )
         else:
             npcs = sum(bool(new.npc) for new, _ in plan.pairs)
             dry_run = DryRun(plan.replaces, plan.new_count, npcs, plan.notes, possible=True)
@@ -177,7 +179,7 @@ class Import:
             had_its_file = uploads.drop(table.store, self.answered_offer)
             if not had_its_file:
                 raise Refusal(STALE)
-            table.claim(self.answered_offer, PendingImport)  # deletes the offer
+            table.use_up_offer(self.answered_offer, PendingImport)
 
 
 def _capped_job(work: Callable[[], T]) -> Job[T]:
@@ -261,7 +263,9 @@ def _show_column(offer: str, number: int, table: Table, contents: ReadResult) ->
     if isinstance(contents, Unreviewed) or not contents.preview:
         raise Refusal(STALE)
     column = next(column for column in contents.preview.columns if column.number == number)
-    return column_card(column, contents.preview.game, offer).in_place_of(table.caller.message)
+    return column_card(column, contents.preview.game, offer).in_place_of(
+        table.caller.pressed_message_id
+    )
 
 
 @action("importing.pick", LONG_READING)
@@ -275,14 +279,16 @@ def _show_entry(offer: str, place: int, table: Table, contents: ReadResult) -> C
     if not isinstance(contents, Unreviewed):
         raise Refusal(STALE)
     card = entry_card(contents.reading, place, GAMES[contents.game].blank, VERBS_FOR_A_FILE, offer)
-    return card.in_place_of(table.caller.message)
+    return card.in_place_of(table.caller.pressed_message_id)
 
 
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
     if choice.endswith(UNSAID):  # as in `power ?`: its Ability or Grade must be asked first
-        return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(table.caller.message)
+        return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(
+            table.caller.pressed_message_id
+        )
     answers = with_choice(_answers_so_far(table, offer), place, choice)
     return _reopened_import(table, offer, answers=answers).read_and_continue(table)
 

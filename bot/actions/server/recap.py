@@ -104,7 +104,7 @@ def session_page(table: Table, before: int | None, days: int | None) -> Card:
     post_button = button("Post", Verb.POST_RECAP, session.last_entry + 1, days)
     paging = _paging(session, days, is_the_latest=before is None)
     card = session.card.with_buttons(post_button, *paging)
-    return card.privately().in_place_of(table.caller.message)
+    return card.privately().in_place_of(table.caller.pressed_message_id)
 
 
 def _paging(session: _Session, days: int | None, *, is_the_latest: bool) -> list[Button]:
@@ -123,7 +123,7 @@ def post(table: Table, before: int, days: int | None) -> Writing:
     session = _session(table, before, days)
     paging = _paging(session, days, is_the_latest=False)
     private_copy = session.card.with_buttons(*paging).with_lines(italic_note("Posted.")).privately()
-    posting = Done(session.card, redrawn=private_copy)
+    posting = Done(session.card, redrawn_pressed_card=private_copy)
     # Reading the log is slow, so only `_unless_already_posted` runs as a write.
     return Writing(partial(_unless_already_posted, posting, session.last_entry + 1))
 
@@ -131,7 +131,7 @@ def post(table: Table, before: int, days: int | None) -> Writing:
 def _unless_already_posted(done: Done, entry_number: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
     # The first press stores a `Posted` offer as a marker. A second press works out the same id.
-    offer_id = id_from(table.caller.message or 0, entry_number)
+    offer_id = id_from(table.caller.pressed_message_id or 0, entry_number)
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")
     table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))

@@ -58,7 +58,7 @@ def _card(
     for a GM, and hides nothing.
     """
     if not in_the_open:
-        return items_card(move, events, holders_seen(holders, table.in_full), working)
+        return items_card(move, events, holders_seen(holders, table.as_caller_may_see), working)
     name_and_owner = cache(table.store.name_and_owner)  # many events are of the same holder
     for_players = seen_log_events(events, name_and_owner)
     changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]
@@ -76,7 +76,7 @@ def _left_to_a_gm(table: Table, move: Move, holders: Mapping[str, Holder], why: 
 @action("items.apply")
 def apply_items(table: Table, offer: str) -> Done:
     table.require_gm("approve that")
-    return make_move(table, table.claim(offer, PendingItems).move)
+    return make_move(table, table.use_up_offer(offer, PendingItems).move)
 
 
 def _require_fumbled_weapons_stay(table: Table, before: Holder, after: Holder) -> None:

@@ -115,7 +115,7 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None) -> Done:
         table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.is_foe)
     )
     worn = next(event for event in outcome.events if isinstance(event, Worn))
-    card = worn_card(worn, outcome.characters).with_lines(*outcome.irregularities)
+    card = worn_card(worn, outcome.characters).with_lines(*outcome.irregularity_lines)
     return Done(card, outcome.log_events, Undoer.GM if battle.fight else table.own_change_undoer)
 
 
@@ -134,8 +134,10 @@ def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Charact
     outcome = save_step(table, step)
 
     used = next(event for event in outcome.events if isinstance(event, Used))
-    card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
-    card, *more_cards = with_waiting_hits(table, card, outcome.unredacted, paid_with=thing.name)
+    card = used_card(used, outcome.characters).with_lines(*outcome.irregularity_lines)
+    card, *more_cards = with_waiting_hits(
+        table, card, outcome.unredacted_events, paid_with=thing.name
+    )
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": id_list(targets), "item": thing.name, "who": user.id}
