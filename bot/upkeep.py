@@ -117,7 +117,9 @@ class Upkeep:
             for server, user in await database.transact(erasure.pending):
                 erase_batch = erasure.batches_for(user)
                 await database.in_batches(partial(_erase_in_server, erase_batch, server))
-                await database.flush()  # so that no erased row stays in SQLite's write-ahead log
+                await (
+                    database.empty_write_ahead_log()
+                )  # so that no erased row stays in SQLite's write-ahead log
 
     async def _sweep(self) -> None:
         """Erases the servers that are due, and then every other server's expired data."""
@@ -130,7 +132,7 @@ class Upkeep:
             with _logging_failure("Today's sweep of old data"):
                 for server in await database.transact(retention.servers):
                     await database.in_batches(partial(retention.sweep_some, server=server, now=now))
-                await database.flush()
+                await database.empty_write_ahead_log()
 
     async def _erase_servers(self, now: BothClocks) -> None:
         """Erases the servers that removed the bot or went unused long ago, after a backup."""

@@ -115,7 +115,9 @@ def _attempt(
     """Runs `work` once. With `hiding_npcs`, a player reads only what players know of an NPC."""
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure runs with no user
-        table.store.writer = lambda: None  # so the store has no member to record as the writer
+        table.store.get_acting_member = lambda: (
+            None
+        )  # so the store has no member to record as the writer
     if hiding_npcs:
         table.redact_what_players_read()
     else:  # only this run can be saved, so only it rolls a rating such as `HP 2d6`
@@ -148,7 +150,9 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         updates += _tracker_as_the_answer(table, updates)
     spent_buttons = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
 
-    table.store.note_departures(table.timestamp)  # so the log can still name deleted characters
+    table.store.remember_deleted_characters(
+        table.timestamp
+    )  # so the log can still name deleted characters
     log_key = _log_if_needed(table, done, updates)
     # An undo finds a log entry's cards by its key, to mark them "Undone". These cards can belong to
     # an earlier entry, as the card of a revealed roll belongs to the roll.

@@ -250,7 +250,7 @@ def log_entries(table: Table, typed: Typed) -> Iterable[Suggestion]:
     recent = islice(history.undoable(reader), 50)
     # An entry's label is `#12 <text>`. Only the text is kept, since the value is the number.
     return [
-        (str(visible.entry.number), entry_label(visible, reader.named).split(" ", 1)[1])
+        (str(visible.entry.number), entry_label(visible, reader.name_and_owner_of).split(" ", 1)[1])
         for visible in recent
         if history.may_undo(table, visible.entry)
     ]

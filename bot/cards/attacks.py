@@ -92,7 +92,9 @@ def _each_once(ids: Sequence[str | None], characters: Characters) -> list[Seen]:
 
 def _title(attackers: Sequence[Seen], targets: Sequence[Seen]) -> str:
     """Returns a title such as `Aria attacks Wolf` or `Aria and Bran attack Wolf`."""
-    name_is_plural = len({c.kind for c in attackers}) > 1  # copies of one NPC share one name
+    name_is_plural = (
+        len({c.original_name for c in attackers}) > 1
+    )  # copies of one NPC share one name
     verb = "attack" if name_is_plural else "attacks"
     whom = listed([target.name for target in targets], most=3)
     return f"{_name_of_attackers(attackers)} {verb} {whom}".strip()
@@ -123,8 +125,8 @@ def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
 
 def _name_of_attackers(attackers: Sequence[Seen]) -> str:
     """Returns `Goblin ×3` for copies of one NPC, and otherwise a list such as `Aria and Bran`."""
-    if len(attackers) > 1 and len({c.kind for c in attackers}) == 1:
-        return f"{attackers[0].kind} ×{len(attackers)}"
+    if len(attackers) > 1 and len({c.original_name for c in attackers}) == 1:
+        return f"{attackers[0].original_name} ×{len(attackers)}"
     return listed([attacker.name for attacker in attackers], most=3)
 
 

@@ -61,7 +61,7 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
         return sheet_changes(was.sheet, now.sheet)
     return [
         f"For its copies: {change}"
-        for change in sheet_changes(was.fresh_sheet(), now.fresh_sheet())
+        for change in sheet_changes(was.sheet_for_a_copy(), now.sheet_for_a_copy())
     ]
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from bot.cards.card import Card, File, Verb, button
 from bot.cards.health import name_and_condition
-from bot.cards.log_wording import NameOf, worded
+from bot.cards.log_wording import CharacterById, worded
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, escaped, first_that_fits, lines
 from bot.records.log import KEPT_DAYS, VisibleEntry
@@ -14,21 +14,21 @@ from bot.records.redaction import Seen
 PAGE = 10
 
 
-def _entry_text(visible: VisibleEntry, named: NameOf, width: int) -> str:
+def _entry_text(visible: VisibleEntry, by_id: CharacterById, width: int) -> str:
     """Words a log entry. One over `width` is cut in the middle, as its end gives the outcome."""
-    text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, named)}"
+    text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, by_id)}"
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
-def entry_label(visible: VisibleEntry, named: NameOf) -> str:
-    """Returns a log entry on one line, such as `#12 Sam: Aria rested`. `named` looks up an id."""
-    return f"#{visible.entry.number} {_entry_text(visible, named, 200)}"
+def entry_label(visible: VisibleEntry, by_id: CharacterById) -> str:
+    """Returns a log entry on one line, such as `#12 Sam: Aria rested`."""
+    return f"#{visible.entry.number} {_entry_text(visible, by_id, 200)}"
 
 
-def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
+def log_card(entries: Sequence[VisibleEntry], by_id: CharacterById, page: int) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
     # Escaping can make the page too long, and then its rows are cut shorter.
-    versions = (_log_rows(entries[:PAGE], named, width) for width in (360, 180))
+    versions = (_log_rows(entries[:PAGE], by_id, width) for width in (360, 180))
     rows = first_that_fits(versions, 3_899)
     buttons = [button("Newer", Verb.LOG, page - 1)] if page > 1 else []
     if len(entries) > PAGE:
@@ -39,24 +39,24 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     return Card("The table's log, newest first", lines(rows, footer), private=True, buttons=buttons)
 
 
-def _log_rows(entries: Sequence[VisibleEntry], named: NameOf, width: int) -> str:
+def _log_rows(entries: Sequence[VisibleEntry], by_id: CharacterById, width: int) -> str:
     """Gives each entry a numbered row, with its words cut to `width` characters."""
     rows = []
     for visible in entries:
-        entry_text = escaped(_entry_text(visible, named, width))
+        entry_text = escaped(_entry_text(visible, by_id, width))
         undone = " *(undone)*" if visible.entry.undone else ""
         rows.append(f"`#{visible.entry.number}` {entry_text}{undone}")
     return lines(*rows)
 
 
-def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:
-    """Returns the log as a file. `entries` come newest first, and `named` looks up an id."""
+def log_file_card(entries: Iterable[VisibleEntry], by_id: CharacterById) -> Card:
+    """Returns the log as a file. `entries` come newest first, and"""
     rows = []
     for visible in entries:
         entry = visible.entry
         when = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M} UTC"
         undone = " (undone)" if entry.undone else ""
-        rows.append(f"#{entry.number} {when} {_entry_text(visible, named, 500)}{undone}\n")
+        rows.append(f"#{entry.number} {when} {_entry_text(visible, by_id, 500)}{undone}\n")
     text = f"The latest {len(rows):,} actions, oldest first. The log keeps {KEPT_DAYS} days."
     file = File("log.txt", "".join(reversed(rows)).encode())
     return Card("The table's log", text, private=True, file=file)
@@ -65,7 +65,7 @@ def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:
 def taken_back_card(
     title: str,
     visible: VisibleEntry,
-    named: NameOf,
+    by_id: CharacterById,
     restored: Sequence[Seen],
     total: int,
     *,
@@ -83,7 +83,7 @@ def taken_back_card(
         else:
             rows.append(name_and_condition(character))
     text = lines(
-        f"`#{visible.entry.number}` {escaped(_entry_text(visible, named, 600))}",
+        f"`#{visible.entry.number}` {escaped(_entry_text(visible, by_id, 600))}",
         as_many_as_fit(rows, 1_500, total=total),
     )
     return Card(title, text)

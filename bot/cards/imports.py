@@ -91,7 +91,7 @@ def _preview_text(preview: Preview, columns: Sequence[Column], dry_run: DryRun) 
     names = [shorten(name, 30) for name in preview.names]
     no_health = all(column.use != words.health for column in columns)
     return lines(
-        escaped(f"Sheet: {preview.page}") if preview.pages else "",
+        escaped(f"Sheet: {preview.page}") if preview.other_pages else "",
         escaped(f"{words.game}: {listed(names, most=5)}") if names else "No row can be read.",
         _npc_warning(dry_run.npc_count, columns),
         _names_line("Replaces", list(dry_run.replaces.values())),
@@ -172,9 +172,9 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
         Choice(c.title, str(c.number), _use_label(c.use, preview.game)) for c in listed_columns
     ]
     selects = as_selects("Change a column", choices, Verb.IMPORT_COLUMN, offer)
-    if preview.pages:  # the file is a workbook with other tables
+    if preview.other_pages:  # the file is a workbook with other tables
         # A choice's value can have at most 100 characters.
-        worksheets = [Choice(title, title[:100]) for title in preview.pages]
+        worksheets = [Choice(title, title[:100]) for title in preview.other_pages]
         selects.append(select("Read another sheet", worksheets, Verb.IMPORT_PAGE, offer))
     return selects
 

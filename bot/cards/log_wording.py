@@ -14,7 +14,7 @@ from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.pool import RoughPool
 from bot.rules.text.wording import counted, listed
 
-NameOf: TypeAlias = Callable[[str], NameAndOwner]
+CharacterById: TypeAlias = Callable[[str], NameAndOwner]
 
 _FEW_ATTACKS = 3
 _WAITING = ", waiting for an answer"
@@ -32,7 +32,7 @@ _NEVER_SHARE_A_CLAUSE = (
 )  # fmt: skip
 
 
-def worded(events: Sequence[LogEvent], named: NameOf) -> str:
+def worded(events: Sequence[LogEvent], by_id: CharacterById) -> str:
     """Words a log entry's events, as clauses joined by semicolons."""
     # Health going 20 → 15 and then 15 → 12 is told once, at the end, as 20 → 12. So are AEPs.
     # A change that a user typed, as with `/hp`, is not merged and keeps its place.
@@ -49,13 +49,13 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     attacks = [event for event in others if isinstance(event, logged.Attacked)]
     parts = []
     if len(attacks) > _FEW_ATTACKS:
-        parts.append(_attacks_summary(attacks, named))
+        parts.append(_attacks_summary(attacks, by_id))
         others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
-    parts += _clauses([*others, *net_changes.values()], named)
+    parts += _clauses([*others, *net_changes.values()], by_id)
     return joined("; ", *parts)
 
 
-def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+def _clauses(events: Sequence[LogEvent], by_id: CharacterById) -> Iterator[str]:
     """Words each event. Consecutive ones that differ only in their character share a clause."""
 
     groups: list[list[LogEvent]] = []
@@ -65,8 +65,8 @@ def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
         else:
             groups.append([event])
     for group in groups:
-        names = [named(who).name for who in map(logged.subject_of, group) if who]
-        yield _clause(group[0], listed(names, most=6), named).strip()
+        names = [by_id(who).name for who in map(logged.subject_of, group) if who]
+        yield _clause(group[0], listed(names, most=6), by_id).strip()
 
 
 def _share_a_clause(first: LogEvent, second: LogEvent) -> bool:
@@ -79,11 +79,11 @@ def _share_a_clause(first: LogEvent, second: LogEvent) -> bool:
     return first == second
 
 
-def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
-    """Words one event. `who` names its characters, and `named` looks up any other by id."""
+def _clause(event: LogEvent, who: str, by_id: CharacterById) -> str:  # noqa: C901
+    """Words one event. `who` names its characters."""
     match event:
         case logged.Attacked():
-            target = named(event.target).name if event.target else "nobody"
+            target = by_id(event.target).name if event.target else "nobody"
             return f"{who} attacked {target}: {_roll_text(event, _attack_result(event))}"
         case logged.Checked(score=score, outcome=outcome):
             return f"{who} checked {score or 'a score'}: {_roll_text(event, outcome.title())}"
@@ -251,10 +251,10 @@ def _pool_clause(event: logged.PoolChanged, name: str) -> str:
     return f"changed {pool} of {name}" if typed_change else ""
 
 
-def _attacks_summary(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
+def _attacks_summary(attacks: Sequence[logged.Attacked], by_id: CharacterById) -> str:
     """Sums up many attacks in one clause."""
-    who = listed(list(dict.fromkeys(named(a.who).name for a in attacks)), most=3)
-    whom = listed(list(dict.fromkeys(named(a.target).name for a in attacks if a.target)), most=3)
+    who = listed(list(dict.fromkeys(by_id(a.who).name for a in attacks)), most=3)
+    whom = listed(list(dict.fromkeys(by_id(a.target).name for a in attacks if a.target)), most=3)
     landed = [a.damage for a in attacks if a.damage is not None and a.blow is not Blow.SELF_HIT]
     waiting = _WAITING if any(attack.waits for attack in attacks) else ""
     return (

@@ -68,7 +68,7 @@ def _question(
     `usable` are the weapons that are neither lost nor out of ammunition.
     """
     actor, sheet = actors[0], actors[0].sheet
-    name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
+    name = f"{actor.original_name} ×{len(actors)}" if len(actors) > 1 else actor.name
     thing = sheet.item(setup.thing) if setup.thing else None
     if thing:
         thing_facts = thing.value_text(unit="")  # such as `x2 2d10 heals`
@@ -116,7 +116,7 @@ def _attacker_select(
             first = side[0]
             chosen = len(setup.actors) > 1 and first.id in setup.actors
             whole_sides.append(
-                Choice(f"{first.kind} ×{len(side)}", f"all {first.id}", chosen=chosen)
+                Choice(f"{first.original_name} ×{len(side)}", f"all {first.id}", chosen=chosen)
             )
         individuals += [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for c in side]
     if len(individuals) <= 1:

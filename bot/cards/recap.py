@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bot.cards.card import Card
-from bot.cards.log_wording import NameOf, advance_of
+from bot.cards.log_wording import CharacterById, advance_of
 from bot.cards.text import as_many_as_fit, date_markup, escaped, lines
 from bot.records import logged
 from bot.records.log import DAY, VisibleEntry
@@ -24,7 +24,7 @@ class _FightSummary:
     eventful: bool = False
 
 
-def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
+def recap_card(session: Sequence[VisibleEntry], by_id: CharacterById) -> Card:
     """Sums up a session's entries, which must come oldest first."""
     began, ended = session[0].entry.at, session[-1].entry.at
     when = date_markup(began)
@@ -32,11 +32,11 @@ def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
         when += f" to {date_markup(ended)}"
     events = [event for visible in session for event in visible.log_events]
     sections = {
-        "Fights": [_fight_line(fight, named) for fight in _fights(session) if fight.eventful],
-        "Moments": [*_moments(events, named), *_hardest_blow(events, named)],
-        "Powers": _powers(events, named),
-        "Things": _things(events, named),
-        "Merits": [*_awards(events, named), *_advances(events, named)],
+        "Fights": [_fight_line(fight, by_id) for fight in _fights(session) if fight.eventful],
+        "Moments": [*_moments(events, by_id), *_hardest_blow(events, by_id)],
+        "Powers": _powers(events, by_id),
+        "Things": _things(events, by_id),
+        "Merits": [*_awards(events, by_id), *_advances(events, by_id)],
     }
     text = "\n\n".join(_section(title, rows) for title, rows in sections.items() if rows)
     rolls = sum(isinstance(event, logged.ScoreRolled) for event in events)
@@ -78,31 +78,31 @@ def _fights(session: Sequence[VisibleEntry]) -> list[_FightSummary]:
     return fights
 
 
-def _fight_line(fight: _FightSummary, named: NameOf) -> str:
+def _fight_line(fight: _FightSummary, by_id: CharacterById) -> str:
     """Sums up a fight in one line: against which NPCs, and how it ended."""
-    npc_foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
-    against = f"Against {_counted_by_kind(npc_foes, named)}" if npc_foes else "A fight"
+    npc_foes = [foe for foe in fight.foes.values() if not by_id(foe.who).owner]
+    against = f"Against {_counted_by_kind(npc_foes, by_id)}" if npc_foes else "A fight"
     if fight.end is None:
         return f"{against}: not over yet."
     length = f" after {counted(fight.end.length, fight.end.unit)}" if fight.end.length else ""
     return f"{against}: {fight.end.result}{length}."
 
 
-def _counted_by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> str:
+def _counted_by_kind(events: Iterable[logged.Joined | logged.Fell], by_id: CharacterById) -> str:
     """Lists the events' characters, with an NPC's copies counted together: `Goblin x3 and Ogre`."""
-    return _listed_with_counts(Counter(event.copy_of or named(event.who).name for event in events))
+    return _listed_with_counts(Counter(event.copy_of or by_id(event.who).name for event in events))
 
 
-def _counted_by_name(counts: Counter[str], named: NameOf) -> str:
+def _counted_by_name(counts: Counter[str], by_id: CharacterById) -> str:
     """Lists those whose count is above 0, as in `Aria x2 and Bran`. `counts` is keyed by id."""
     totals = Counter[str]()
     for who, count in counts.items():
         if who and count > 0:
-            totals[named(who).name] += count
+            totals[by_id(who).name] += count
     return _listed_with_counts(totals)
 
 
-def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+def _moments(events: Sequence[LogEvent], by_id: CharacterById) -> list[str]:
     """Returns a line for each kind of notable event, such as deaths or fumbles."""
     net_deaths = _deaths_less_revivals(events)
     revivals = -net_deaths  # negating a Counter keeps only what was below 0
@@ -112,13 +112,13 @@ def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     perfect, fumbled = _perfect_and_fumbled(events)
     rests = Counter(event.who for event in events if isinstance(event, logged.Rested))
     names_by_title = {
-        "Died": _counted_by_name(net_deaths, named),
-        "Alive again": _counted_by_name(revivals, named),
-        "Went down": _counted_by_kind(fell_but_lived, named),
-        "Felled": _counted_by_kind(foes_felled.values(), named),
-        "Perfect rolls": _counted_by_name(perfect, named),
-        "Fumbles": _counted_by_name(fumbled, named),
-        "Rested": _counted_by_name(rests, named),
+        "Died": _counted_by_name(net_deaths, by_id),
+        "Alive again": _counted_by_name(revivals, by_id),
+        "Went down": _counted_by_kind(fell_but_lived, by_id),
+        "Felled": _counted_by_kind(foes_felled.values(), by_id),
+        "Perfect rolls": _counted_by_name(perfect, by_id),
+        "Fumbles": _counted_by_name(fumbled, by_id),
+        "Rested": _counted_by_name(rests, by_id),
     }
     return [f"{title}: {names}." for title, names in names_by_title.items() if names]
 
@@ -149,7 +149,7 @@ def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[Counter[str], Coun
     return perfect, fumbled
 
 
-def _hardest_blow(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+def _hardest_blow(events: Sequence[LogEvent], by_id: CharacterById) -> Iterator[str]:
     """Yields a line for the first blow that did the most damage, if any did damage."""
     blows = []
     for event in events:
@@ -159,25 +159,25 @@ def _hardest_blow(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
             blows.append(event)
     hardest = max(blows, key=lambda blow: blow.damage or 0, default=None)
     if hardest and hardest.damage:
-        yield f"Hardest blow: {hardest.damage}, {_who_hit_whom(hardest, named)}."
+        yield f"Hardest blow: {hardest.damage}, {_who_hit_whom(hardest, by_id)}."
 
 
-def _who_hit_whom(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
+def _who_hit_whom(blow: logged.Attacked | logged.Harmed, by_id: CharacterById) -> str:
     """Says who dealt a blow and who took it, as in `by Aria's sword on Goblin 2`."""
     if isinstance(blow, logged.Attacked):
-        attacker = named(blow.who).name
-        target = "themselves" if blow.blow is Blow.SELF_HIT else named(blow.target).name
+        attacker = by_id(blow.who).name
+        target = "themselves" if blow.blow is Blow.SELF_HIT else by_id(blow.target).name
     else:
-        target = named(blow.who).name
+        target = by_id(blow.who).name
         if not blow.attacker:
             return f"to {target} from {blow.cause}" if blow.cause else f"to {target}"
-        attacker = named(blow.attacker).name
+        attacker = by_id(blow.attacker).name
     if blow.weapon:
         return f"by {attacker}'s {blow.weapon} on {target}"
     return f"by {attacker} on {target}"
 
 
-def _powers(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+def _powers(events: Sequence[LogEvent], by_id: CharacterById) -> list[str]:
     """Returns lines on the Powers that each character cast, failed at or was interrupted in."""
     checks = [event for event in events if isinstance(event, logged.Checked) and event.power]
     stops = [event for event in events if isinstance(event, logged.CastStopped)]
@@ -185,13 +185,13 @@ def _powers(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     miscast = Counter((check.who, check.power) for check in checks if check.outcome == "failure")
     interrupted = Counter((stop.who, stop.power) for stop in stops if stop.how is Stop.INTERRUPTED)
     return [
-        *_by_character(cast, named, "cast"),
-        *_by_character(miscast, named, "failed to cast"),
-        *_by_character(interrupted, named, "got interrupted in"),
+        *_by_character(cast, by_id, "cast"),
+        *_by_character(miscast, by_id, "failed to cast"),
+        *_by_character(interrupted, by_id, "got interrupted in"),
     ]
 
 
-def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+def _things(events: Sequence[LogEvent], by_id: CharacterById) -> list[str]:
     """Returns lines on the things that each character gained, used or otherwise parted with."""
     gained, spent = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for event in events:
@@ -201,13 +201,15 @@ def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
             tally[event.who, event.item] += abs(event.change)
     used = Counter((event.who, event.item) for event in events if isinstance(event, logged.Used))
     return [
-        *_by_character(gained, named, "gained"),
-        *_by_character(used, named, "used"),
-        *_by_character(spent - used, named, "parted with"),  # what was used was also spent
+        *_by_character(gained, by_id, "gained"),
+        *_by_character(used, by_id, "used"),
+        *_by_character(spent - used, by_id, "parted with"),  # what was used was also spent
     ]
 
 
-def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> Iterator[str]:
+def _by_character(
+    counts: Counter[tuple[str, str]], by_id: CharacterById, verb: str
+) -> Iterator[str]:
     """Yields lines such as `Aria gained gold x5.` and `Bran and Cy each gained rope.`
 
     `counts` is keyed by a character's id and the name of a thing or Power.
@@ -220,30 +222,30 @@ def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) ->
     names_by_phrase: dict[str, list[str]] = {}
     for who, things in things_by_character.items():
         phrase = _listed_with_counts(things)  # such as `gold x5 and rope`
-        names_by_phrase.setdefault(phrase, []).append(named(who).name)
+        names_by_phrase.setdefault(phrase, []).append(by_id(who).name)
     for phrase, names in names_by_phrase.items():
         each = "each " if len(names) > 1 else ""
         yield f"{as_sentence_start(listed(names))} {each}{verb} {phrase}."
 
 
-def _awards(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+def _awards(events: Sequence[LogEvent], by_id: CharacterById) -> Iterator[str]:
     """Yields a line for each award of Merits, naming all who got it."""
     awards: dict[tuple[int, str, str], list[str]] = {}
     for event in events:
         if isinstance(event, logged.Awarded) and event.amount:
             award = event.amount, event.ability, event.reason
-            awards.setdefault(award, []).append(named(event.who).name)
+            awards.setdefault(award, []).append(by_id(event.who).name)
     for (amount, ability, reason), names in awards.items():
         for_ability = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""
         yield f"{_listed_with_counts(Counter(names))}: {amount:+}{for_ability}{why}."
 
 
-def _advances(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+def _advances(events: Sequence[LogEvent], by_id: CharacterById) -> Iterator[str]:
     """Yields a line for each character who spent Merits."""
     bought: dict[str, list[str]] = {}
     for event in events:
         if isinstance(event, logged.Bought):
             bought.setdefault(event.who, []).append(advance_of(event.advance))
     for who, advances in bought.items():
-        yield f"{named(who).name} bought {listed(advances)}."
+        yield f"{by_id(who).name} bought {listed(advances)}."

@@ -277,7 +277,9 @@ def _checked(character: FileCharacter) -> FileCharacter:
             former_names=tuple(map(tidy, character.former_names)),
             sheet=sheet,
             # The limits are for sheets, so a template is checked as the sheet of a new copy.
-            template=Template.of(within_bounds(template.fresh(sheet))) if template else None,
+            template=Template.of(within_bounds(template.sheet_for_a_copy(sheet)))
+            if template
+            else None,
             portrait=portrait_link(character.portrait) if character.portrait else None,
         )
     except Refusal as refusal:

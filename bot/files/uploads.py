@@ -101,7 +101,7 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             other_pages = [other for other in grids if other != name]
             assert contents.preview
             return contents._replace(
-                preview=contents.preview._replace(page=name, pages=other_pages)
+                preview=contents.preview._replace(page=name, other_pages=other_pages)
             )
     raise refusals[0] if refusals else Refusal(_NO_HEADER)
 

@@ -72,7 +72,7 @@ class Character(Value):
         return self.npc and not self.companion
 
     @property
-    def kind(self) -> str:
+    def original_name(self) -> str:
         """Returns the name that an NPC shares with its copies."""
         return self.copy_of or self.name
 
@@ -88,7 +88,7 @@ class Character(Value):
         former_names = [old for old in all_so_far if old != name]
         return self.but(name=name, former_names=tuple(former_names[-MAX_FORMER_NAMES:]))
 
-    def why_an_edit_waits(self, edited: Sheet) -> str:
+    def why_edit_needs_approval(self, edited: Sheet) -> str:
         """Returns why a player needs a GM to approve the sheet `edited`, or "" if they do not."""
         if self.locked:
             return LOCKED
@@ -111,9 +111,9 @@ class Character(Value):
         """Resets an NPC's template from its sheet, after that is written or imported whole."""
         return self.but(template=Template.of(self.sheet) if self.npc else None)
 
-    def fresh_sheet(self) -> AnySheet:
+    def sheet_for_a_copy(self) -> AnySheet:
         """Returns the sheet that a copy of this NPC starts with."""
-        return (self.template or Template.of(self.sheet)).fresh(self.sheet)
+        return (self.template or Template.of(self.sheet)).sheet_for_a_copy(self.sheet)
 
     @property
     def game(self) -> str:

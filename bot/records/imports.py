@@ -58,12 +58,12 @@ class Preview(NamedTuple):
     remarks: Sequence[str]  # on the cells that are not sure, with what is proposed
     unarmed: Sequence[str]  # the names of those who would have no attack
     warnings: Sequence[str]  # about the file as a whole
-    pages: Sequence[str] = ()  # the workbook's other tables
+    other_pages: Sequence[str] = ()  # the workbook's other tables
     page: str = ""
 
     @property
-    def is_plain(self) -> bool:
+    def needs_no_checking(self) -> bool:
         """Returns whether the preview has nothing for the sender to check."""
-        # `pages` are a workbook's other tables, one of which the sender may have meant.
-        has_notices = self.left_out or self.remarks or self.warnings or self.pages
+        # The sender may have meant one of the other pages of a workbook.
+        has_notices = self.left_out or self.remarks or self.warnings or self.other_pages
         return not has_notices and all(column.is_sure for column in self.columns)

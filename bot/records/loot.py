@@ -14,7 +14,7 @@ from bot.rules.text.vocabulary import is_a_body_part
 class LootItem(NamedTuple):
     thing: Gear  # as it is held
     holder: Character | None = None  # the NPC who still has it, or None if a copy left it
-    own: bool = True  # whether the NPC was written with it, and not handed it in play
+    is_starting_gear: bool = True  # whether the NPC was written with it, and not handed it in play
 
     @property
     def key(self) -> tuple[str, str]:
@@ -25,20 +25,24 @@ class LootItem(NamedTuple):
     @property
     def is_body_part(self) -> bool:
         """Guesses whether this is a claw or the like, which the loot list leaves unticked."""
-        return self.own and self.thing.is_weapon and is_a_body_part(self.thing.name)
+        return self.is_starting_gear and self.thing.is_weapon and is_a_body_part(self.thing.name)
 
     @property
     def as_found(self) -> Gear:
         """Returns the thing as loot. An NPC's own weapon loses `hit`, which was the NPC's skill."""
-        return self.thing.but(hit=None) if self.own else self.thing
+        return self.thing.but(hit=None) if self.is_starting_gear else self.thing
 
 
 def things_on(npc: Character) -> list[LootItem]:
-    """Returns what an NPC has. A thing is `own` if the NPC started with it and was handed none."""
-    starting_names = {thing.name for thing in npc.fresh_sheet().inventory.things}
+    """Returns what an NPC has. Its starting gear is what it began with, and was handed none of."""
+    starting_names = {thing.name for thing in npc.sheet_for_a_copy().inventory.things}
     own_names = starting_names - npc.handed.keys()
     return [
-        LootItem(parcel(thing, thing.count, npc.game), holder=npc, own=thing.name in own_names)
+        LootItem(
+            parcel(thing, thing.count, npc.game),
+            holder=npc,
+            is_starting_gear=thing.name in own_names,
+        )
         for thing in npc.inventory.things
         if thing.count
     ]

@@ -82,7 +82,7 @@ class Database:
         while has_more:
             has_more = await self.transact(batch)
 
-    async def flush(self) -> None:
+    async def empty_write_ahead_log(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
         await self._threads[Access.WRITING].run(_flush)
 

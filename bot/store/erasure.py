@@ -251,7 +251,7 @@ def _erase_in_records(
             repository.remove(old)
         elif stays != old:
             repository.put(stays)
-    repository.before.clear()  # so that the journal keeps nothing of what was erased
+    repository.rows_before_writes.clear()  # so that the journal keeps nothing of what was erased
 
 
 def _erase_live_records(store: Store, forgotten: Forgotten) -> None:

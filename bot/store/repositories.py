@@ -133,9 +133,9 @@ class Repository(Generic[R]):
         self._rows: dict[str, Row | None] = {}  # a cache by key; None if there is no such row
         self._records: dict[str, R] = {}  # a cache of the rows that have been parsed
         self._all_rows_cached = False
-        self.before: dict[str, Row | None] = {}
+        self.rows_before_writes: dict[str, Row | None] = {}
         """Each row that has been written, as it was when the transaction began."""
-        self.view: Callable[[R], R] = lambda record: record
+        self.on_read: Callable[[R], R] = lambda record: record
         """Applied to every record as it is read, as to hide an NPC's sheet from a player."""
 
     # Reading
@@ -146,7 +146,7 @@ class Repository(Generic[R]):
             row = self.row(key)
             if row is None:
                 return None
-            self._records[key] = self.view(self.layout.load(row.data))
+            self._records[key] = self.on_read(self.layout.load(row.data))
         return self._records[key]
 
     def with_ids(self, keys: Iterable[object]) -> list[R]:
@@ -196,7 +196,7 @@ class Repository(Generic[R]):
             "ORDER BY key LIMIT -1 OFFSET ?",
             (self._server, *columns.values(), skip),
         )
-        return (self.view(self.layout.load(data)) for (data,) in rows)
+        return (self.on_read(self.layout.load(data)) for (data,) in rows)
 
     def count(self, **columns: object) -> int:
         query = f"SELECT count(*) FROM {self.layout.table} WHERE server = ?{conditions(columns)}"
@@ -241,7 +241,7 @@ class Repository(Generic[R]):
         """
         self._begin_writing()
         row = self.layout.row(record)
-        self.before[row.key] = row
+        self.rows_before_writes[row.key] = row
         self._rows[row.key] = None
 
     def remove(self, record: R) -> None:
@@ -273,7 +273,7 @@ class Repository(Generic[R]):
     def _prepare_write(self, key: str, row: Row | None) -> None:
         """Keeps the key's original row in `before`, and caches the new `row` (None to delete)."""
         self._begin_writing()
-        self.before.setdefault(key, self._rows.get(key))
+        self.rows_before_writes.setdefault(key, self._rows.get(key))
         self._rows[key] = row
         self._records.pop(key, None)
 
@@ -281,16 +281,16 @@ class Repository(Generic[R]):
 
     def written_keys(self) -> list[str]:
         """Returns the keys of the rows that this transaction has added, changed or deleted."""
-        return list(self.before)
+        return list(self.rows_before_writes)
 
     def changes(self) -> Iterator[tuple[Row | None, Row | None]]:
         """Yields each written row, as it was and as it is."""
-        return ((old, self._rows[key]) for key, old in self.before.items())
+        return ((old, self._rows[key]) for key, old in self.rows_before_writes.items())
 
     def as_it_was(self, key: object) -> R | None:
         """Returns the record as it was when the transaction began."""
         key = str(key)
-        row = self.before[key] if key in self.before else self.row(key)
+        row = self.rows_before_writes[key] if key in self.rows_before_writes else self.row(key)
         return self.layout.load(row.data) if row else None
 
 

@@ -61,7 +61,7 @@ class Store:
         self.server = server
         self.written = False  # whether this transaction has written anything
         # Returns the member who is acting, to be saved with the first write. `Table` sets it.
-        self.writer: Callable[[], Member | None] = lambda: None
+        self.get_acting_member: Callable[[], Member | None] = lambda: None
         self.opened: dict[str, Repository[Any]] = {}  # by SQL table
         self.fights = Fights(
             self.repository(repositories.ROSTERS), self.repository(repositories.TURNS)
@@ -98,7 +98,7 @@ class Store:
         if self.written:
             return
         self.written = True
-        if member := self.writer():
+        if member := self.get_acting_member():
             self.execute_for_server(
                 "INSERT INTO members VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET name = excluded.name, gm = excluded.gm "
@@ -158,7 +158,7 @@ class Store:
         query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
         return self.execute_for_server(query, owner)
 
-    def note_departures(self, at: int) -> None:
+    def remember_deleted_characters(self, at: int) -> None:
         """Keeps the names and owners of deleted characters, so the log can still name them.
 
         `at` is the time of this transaction, in seconds since 1970.

@@ -206,7 +206,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     reply = await until_answered(work, first_caller, access, transact, in_a_worker)
     if has_erased_data:  # SQLite's write-ahead log may still hold the erased rows
         with suppress(NotSaved):  # the daily sweep tries again
-            await client.database.flush()
+            await client.database.empty_write_ahead_log()
     return reply
 
 

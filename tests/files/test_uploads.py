@@ -184,7 +184,7 @@ def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
     characters, preview = previewed(f"Name,Speed,Harm\nOrc,1,d8\n{row}")
     assert [character.name for character in characters] == ["Orc"]
     assert why in preview.left_out[0]
-    assert not preview.is_plain
+    assert not preview.needs_no_checking
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_a_cell_that_is_not_sure_is_named(cells, why):
     (remark,) = preview.remarks
     assert remark.startswith("Row 3")
     assert why in remark
-    assert not preview.is_plain
+    assert not preview.needs_no_checking
     assert not characters[1].sheet.weapons
 
 
@@ -216,7 +216,7 @@ def test_rows_that_the_header_does_not_head_are_left_out_and_named():
 
 def test_health_is_never_a_percentage():
     (orc,), preview = previewed(workbook(Foes=[["Name", "HP", "Hit"], ["Orc", Percent(20), 35]]))
-    assert (orc.sheet.health, preview.is_plain) == (None, False)
+    assert (orc.sheet.health, preview.needs_no_checking) == (None, False)
 
 
 def test_a_row_called_max_is_a_foe_unless_it_sums_up_the_others():
@@ -263,7 +263,7 @@ def test_how_columns_are_read(text, expected, plain):
     characters, preview = previewed(text, "x.csv")
     orc = characters[0]
     assert ", ".join(entry for entry in entries(orc) if entry != orc.sheet.notes) == expected
-    assert (orc.name, preview.is_plain) == ("Orc", plain)
+    assert (orc.name, preview.needs_no_checking) == ("Orc", plain)
 
 
 @pytest.mark.parametrize(
@@ -312,7 +312,7 @@ def test_a_workbook_with_percents_dates_and_two_sheets():
         ["Speed 12", "Weapons 2", "Harm: 2026-01-20"],
     ]
     assert "is a date" in preview.remarks[0]
-    assert preview.pages == ["Hills"]
+    assert preview.other_pages == ["Hills"]
     assert read(data, page="Hills")[0].name == "Orc"
 
 
@@ -321,7 +321,7 @@ def test_a_workbook_with_percents_dates_and_two_sheets():
 )
 def test_formulas_with_no_value_and_merged_cells_bring_up_the_preview(speed, merge, plain):
     rows = [["Name", "Speed", "Health"], ["Imp", 8, 5], ["Orc", speed, 9]]
-    assert contents(workbook(merge, Foes=rows)).preview.is_plain == plain
+    assert contents(workbook(merge, Foes=rows)).preview.needs_no_checking == plain
 
 
 @pytest.mark.parametrize(
@@ -414,7 +414,7 @@ def test_the_strict_format_is_named():
 
 def test_a_fraction_under_a_percent_sign_is_proposed_as_a_percentage():
     (orc,), preview = previewed("Name,HP,Hit %\nOrc,9,0.35")
-    assert (entries(orc), preview.is_plain) == (["HP 9", "Hit 35%"], False)
+    assert (entries(orc), preview.needs_no_checking) == (["HP 9", "Hit 35%"], False)
 
 
 def test_an_opendocument_spreadsheet():

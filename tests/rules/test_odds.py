@@ -127,7 +127,7 @@ def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, m
     assert chances.critical == sum(p for way, p in ways if way[2])
     assert chances.fumble == sum(p for way, p in ways if way[3])
     drop = target.health and sum(p for way, p in ways if way[1] >= target.health.current)
-    assert found.fells == drop
+    assert found.chance_to_drop == drop
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, a
     ways = brute_force(play).items()
     found = chances_of_action(attacker, weapons, Modifier(), target, Switches())
     assert found.mean_damage == sum(taken * p for (taken, _), p in ways)
-    assert found.fells == sum(p for (_, down), p in ways if down)
+    assert found.chance_to_drop == sum(p for (_, down), p in ways if down)
 
 
 def test_chances_with_a_bonus_a_burst_and_cover_equal_a_count_by_the_rulings():
@@ -172,7 +172,7 @@ def test_chances_with_a_bonus_a_burst_and_cover_equal_a_count_by_the_rulings():
     ]
     found = chances_of_action(attacker, attacker.arms(None), Modifier(), target, Switches())
     assert found.mean_damage == Fraction(sum(harms), 400)
-    assert found.fells == Fraction(sum(harm >= 3 for harm in harms), 400)
+    assert found.chance_to_drop == Fraction(sum(harm >= 3 for harm in harms), 400)
 
 
 @pytest.mark.parametrize("mark", ["harms", "harms pierces", "heals"])
@@ -191,7 +191,9 @@ def test_a_powers_chances_equal_a_count_over_every_face(dice, mark):
     found = chances_of_casting(caster, begun, target, Switches())
     assert found.success == Fraction(45, 100)
     assert found.mean == sum(abs(left - 3) * p for left, p in ways)
-    assert found.fells == (None if mark == "heals" else sum(p for left, p in ways if left <= 0))
+    assert found.chance_to_drop == (
+        None if mark == "heals" else sum(p for left, p in ways if left <= 0)
+    )
 
 
 def test_the_chart_marks_the_totals_that_succeed():

@@ -43,7 +43,7 @@ def group_of_copies(table: Table, typed: str) -> list[Character]:
     for name in singular_and_plural(typed):
         has_copies_here = any(fold(c.copy_of) == name for c in npcs)
         if has_copies_here:  # `kind` is the name that an NPC shares with its copies
-            return [c for c in npcs if fold(c.kind) == name]
+            return [c for c in npcs if fold(c.original_name) == name]
         if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
             break
     return []
@@ -135,7 +135,7 @@ class _Search:
 
     def _ask_if_only_some_are_meant(self, typed: str, group: Sequence[Character]) -> None:
         """Asks if the group is on both sides of the fight, or if `typed` is one member's name."""
-        kind, foe_ids = group[0].kind, _foe_ids(self.table)
+        kind, foe_ids = group[0].original_name, _foe_ids(self.table)
         foes = [member for member in group if member.id in foe_ids]
         allies = [member for member in group if member.id not in foe_ids]
         just_one = {f"Only {c.name}": c.id for c in group if c.folded == fold(typed)}

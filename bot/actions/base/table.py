@@ -73,7 +73,7 @@ class Table:
         self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
         self._ids = new_ids(caller)
         # On its first write, the store calls this and saves the caller as a member of the server.
-        store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
+        store.get_acting_member = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:
         return next(self._ids)
@@ -153,7 +153,7 @@ class Table:
     def redact_what_players_read(self) -> None:
         """Makes a player's later reads of an NPC return only what players may know."""
         if not self.is_gm:
-            self.store.characters.view = seen
+            self.store.characters.on_read = seen
 
     def as_caller_may_see(self, character: Character) -> Seen:
         """Returns the character as the caller may see it. Only a GM sees an NPC's whole sheet."""

@@ -295,7 +295,7 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
             )
         )
     if not table.is_gm:
-        why = character.why_an_edit_waits(sheet)
+        why = character.why_edit_needs_approval(sheet)
         if why:
             return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
@@ -308,7 +308,7 @@ def _edited(was: Character, now: Character) -> logged.Edited:
     if was.sheet.entries() != now.sheet.entries():
         return logged.Edited(who=now.id, changes=logged.entry_changes(was.sheet, now.sheet))
     # The sheet is the same, so the edit changed only what new copies of this NPC start with.
-    changes = logged.entry_changes(was.fresh_sheet(), now.fresh_sheet())
+    changes = logged.entry_changes(was.sheet_for_a_copy(), now.sheet_for_a_copy())
     return logged.Edited(who=now.id, changes=changes, for_copies=True)
 
 

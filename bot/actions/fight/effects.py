@@ -221,8 +221,8 @@ def _remember(table: Table, new_effect: Effect) -> None:
 
 def _end_effect(table: Table, bearers: Sequence[Character], name: str) -> Done:
     """Ends the effect called `name` on the bearers, and takes it out of their templates."""
-    # An effect that has ended on an NPC can still be on the `fresh_sheet` for its new copies.
-    names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
+    # An effect that has ended on an NPC can still be on the sheet that its new copies get.
+    names = {e.name for c in bearers for e in (*c.sheet.effects, *c.sheet_for_a_copy().effects)}
     full_name = pick(name, names, option="name")
     if not full_name:
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")

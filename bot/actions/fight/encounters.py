@@ -205,7 +205,9 @@ def _copies_of(original: Character, count: int | str) -> Entrant:
     if not original.npc:
         raise Refusal(f"A count is for copies of an NPC, and {original.name} is a player's.")
     if original.is_a_copy:
-        raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
+        raise Refusal(
+            f"{original.name} is a copy. For more, add `{original.original_name} x{count}`."
+        )
     if isinstance(count, int):
         within("The count", count, 1, MAX_COMBATANTS)
     return Entrant.of(original, count)
@@ -268,7 +270,7 @@ def new_copies(table: Table, entrant: Entrant) -> list[Character]:
     prototype = Character(
         id="",  # each copy gets its own id and name below
         name="",
-        sheet=original.fresh_sheet(),
+        sheet=original.sheet_for_a_copy(),
         portrait=original.portrait,
         seat=caller.room,
         appeared=True,  # the players have met it

@@ -126,7 +126,9 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
     elif fight.get(original.id):
         why = f"{original.name} is already in this fight."
         if original.npc:
-            why += f" Write `{original.kind} x1` for a copy, or give `ally` to change sides."
+            why += (
+                f" Write `{original.original_name} x1` for a copy, or give `ally` to change sides."
+            )
         raise Refusal(why)
     else:
         newcomers = [original]
@@ -159,7 +161,7 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
     """Returns the newcomer's initiative group, shared by NPCs of one kind on the same team."""
     if not newcomer.npc:
         return newcomer.id
-    alike = {c.id for c in combatants(table) if c.npc and c.kind == newcomer.kind}
+    alike = {c.id for c in combatants(table) if c.npc and c.original_name == newcomer.original_name}
     sides = (c.side for c in fight.combatants if c.id in alike and c.foe == foe)
     return next(sides, table.new_id())
 

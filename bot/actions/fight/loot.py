@@ -46,8 +46,8 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player is not looted."""
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
-        was_given_in_play = thing.base_name in loot.handed  # if not, it was the copy's `own`
-        finds.append(LootItem(thing, holder=None, own=not was_given_in_play))
+        was_given_in_play = thing.base_name in loot.handed
+        finds.append(LootItem(thing, holder=None, is_starting_gear=not was_given_in_play))
     still_down = [c for c in table.store.characters.with_ids(loot.fallen) if c.sheet.down]
     standing_but_searched = table.store.characters.with_ids(loot.searched)
     for character in (*still_down, *standing_but_searched):

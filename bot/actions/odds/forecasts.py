@@ -101,7 +101,7 @@ def _wounded_npc_and_copies(group: Entrant) -> list[Entrant]:
     The group stays whole if it has no copies, or if play has not changed the NPC.
     """
     npc = group.character
-    if not group.number or npc.sheet == npc.fresh_sheet():
+    if not group.number or npc.sheet == npc.sheet_for_a_copy():
         return [group]
     return [Entrant(npc, number=None), Entrant(npc, number=group.number - 1)]
 

@@ -47,13 +47,15 @@ def log(table: Table, page: int = 1) -> Card:
     start = (page - 1) * PAGE
     stop = start + PAGE + 1  # the extra entry shows whether there is an older page
     entries = list(islice(reader.newest_first(), start, stop))
-    return log_card(entries, reader.named, page).in_place_of(table.caller.pressed_message_id)
+    return log_card(entries, reader.name_and_owner_of, page).in_place_of(
+        table.caller.pressed_message_id
+    )
 
 
 @action("history.download", LONG_READING)
 def download(table: Table) -> Card:
     reader = reader_of(table)
-    return log_file_card(islice(reader.newest_first(), MAX_DOWNLOAD), reader.named)
+    return log_file_card(islice(reader.newest_first(), MAX_DOWNLOAD), reader.name_and_owner_of)
 
 
 @action("history.undo")
@@ -147,7 +149,7 @@ def _described(table: Table, entry: LogEntry | None) -> str:
     reader = reader_of(table)
     visible = reader.visible(entry) if entry else None
     if visible and visible.log_events:
-        return shorten(entry_label(visible, reader.named), 200)
+        return shorten(entry_label(visible, reader.name_and_owner_of), 200)
     return "something that you cannot see"
 
 
@@ -184,7 +186,12 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     on_card = all_seen(table.store.characters.with_ids(changed_ids[:MAX_COMBATANTS]))
     merits_changed = bool(table.store.ledger.written_keys())
     card = taken_back_card(
-        title, visible, reader.named, on_card, total=len(changed_ids), merits=merits_changed
+        title,
+        visible,
+        reader.name_and_owner_of,
+        on_card,
+        total=len(changed_ids),
+        merits=merits_changed,
     )
     return card.privately(not is_public)
 
@@ -239,7 +246,10 @@ def _refusal_to_undo(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     recent = islice(undoable(reader), PAGE)
     their_latest = next((visible for visible in recent if may_undo(table, visible.entry)), None)
     if their_latest and _is_safe_to_offer(table, their_latest.entry):
-        label, number = entry_label(their_latest, reader.named), str(their_latest.entry.number)
+        label, number = (
+            entry_label(their_latest, reader.name_and_owner_of),
+            str(their_latest.entry.number),
+        )
         return Ask(f"{why} Undo this one of yours instead?", "entry", {label: number})
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 

@@ -109,7 +109,7 @@ class _BatchMaker:
             character = _from_server_export(importer, in_file, old, self._free_id(in_file.id))
         elif old:
             character = _replacing(importer, in_file, old)
-            if not importer.is_gm and old.why_an_edit_waits(character.sheet):
+            if not importer.is_gm and old.why_edit_needs_approval(character.sheet):
                 batch.waiting.append((old, character.sheet))
                 return
         else:

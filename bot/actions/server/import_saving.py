@@ -66,7 +66,9 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
     request_to_gm = Done(card=None)  # stays empty if no sheet needs approval
     if batch.waiting:
         character, sheet = batch.waiting[-1]  # the card gives only one reason
-        request_to_gm = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
+        request_to_gm = editing.await_gm(
+            table, batch.waiting, character.why_edit_needs_approval(sheet)
+        )
     saved = [listing_of(row) for row in batch.characters.values() if row]
     if not saved:
         return request_to_gm

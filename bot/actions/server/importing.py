@@ -75,7 +75,9 @@ class Import:
         unaccepted_preview = None if self.pending.choices.previewed else contents.preview
         # A press that did not accept the preview changed a choice on it, such as a column's use.
         has_changed_a_choice = self.answered_offer is not None
-        if unaccepted_preview and (has_changed_a_choice or not unaccepted_preview.is_plain):
+        if unaccepted_preview and (
+            has_changed_a_choice or not unaccepted_preview.needs_no_checking
+        ):
             return self._preview(table, contents, unaccepted_preview)
         plan = self._plan(table, contents)
         if unaccepted_preview and plan.left_out:

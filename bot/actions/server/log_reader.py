@@ -28,12 +28,12 @@ class LogReader:
 
     def __init__(self, table: Table, *, gm: bool) -> None:
         self._table, self._gm = table, gm
-        self.named = cache(table.store.name_and_owner)  # looks up a character by its id
+        self.name_and_owner_of = cache(table.store.name_and_owner)
 
     def remember_names_in(self, visible: VisibleEntry) -> None:
-        """Looks up the entry's characters now, so that `named` knows them once they are deleted."""
+        """Looks up the entry's characters now, so that they keep their names once deleted."""
         for event in visible.log_events:
-            self.named(logged.subject_of(event))
+            self.name_and_owner_of(logged.subject_of(event))
 
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         """Returns whether the entry's event happened in the reader's room or channel."""
@@ -58,10 +58,10 @@ class LogReader:
                 continue
             if self.is_here(entry, event):
                 shown.append(event)
-            elif isinstance(event, _SHEET_CHANGES) and self.named(event.who).owner:
+            elif isinstance(event, _SHEET_CHANGES) and self.name_and_owner_of(event.who).owner:
                 # A change to a player's sheet shows in any room, but an award's reason does not.
                 shown.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
-        return seen_log_events(shown, self.named)
+        return seen_log_events(shown, self.name_and_owner_of)
 
     def _answers_an_undone_call(self, entry: LogEntry, events: list[logged.LogEvent]) -> bool:
         """Returns whether the entry is a roll for a call whose offer an undo has deleted."""

@@ -84,7 +84,9 @@ def _session(table: Table, before: int | None, days: int | None) -> _Session:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     entries.reverse()
     first, last = entries[0].entry.number, entries[-1].entry.number
-    return _Session(recap_card(entries, reader.named), first, last, is_the_oldest=not has_older)
+    return _Session(
+        recap_card(entries, reader.name_and_owner_of), first, last, is_the_oldest=not has_older
+    )
 
 
 @action("recap.recap", LONG_READING)

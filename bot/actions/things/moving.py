@@ -111,7 +111,7 @@ def _why_it_waits(
         if isinstance(was, Character) and isinstance(now, Character):
             if givers:  # being handed back one's own weapon is no gain
                 was = _as_if_weapons_had_not_left(was)
-            if why := was.why_an_edit_waits(now.sheet):
+            if why := was.why_edit_needs_approval(now.sheet):
                 return why
         if isinstance(now, Stash) and _fills_the_stash_past_a_lock(table, givers):
             return LOCKED

@@ -78,7 +78,7 @@ class Chances(NamedTuple):
 class ActionChances(NamedTuple):
     attacks: dict[Gear, Chances]
     mean_damage: Fraction
-    fells: Fraction | None  # None if the target has no health to lose
+    chance_to_drop: Fraction | None  # None if the target has no health to lose
 
 
 class _Ending(NamedTuple):
@@ -187,7 +187,7 @@ def _mean_and_chance_to_drop(
 class PowerChances(NamedTuple):
     success: Fraction
     mean: Fraction  # of the harm after armor, or of the healing, counting a failure as 0
-    fells: Fraction | None  # None if it heals, or the target has no health to lose
+    chance_to_drop: Fraction | None  # None if it heals, or the target has no health to lose
 
 
 def chances_of_casting(

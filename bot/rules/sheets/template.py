@@ -36,7 +36,7 @@ class Template(Value):
             tablets=_tablets(sheet),
         )
 
-    def fresh(self, sheet: S) -> S:
+    def sheet_for_a_copy(self, sheet: S) -> S:
         """Returns a new copy's sheet: the NPC's `sheet` unhurt, with this template's parts."""
         if self.tablets is not None:  # only an Avatar has this field, so mypy would refuse `but`
             sheet = sheet.model_copy(update={"tablets": self.tablets})
