@@ -26,7 +26,7 @@ ROUNDS = 5
 
 def bare_loop(battle, roll, number):
     sheets, switches, plain, attacks = battle.sheets, battle.switches, Modifier(), 0
-    weapons = {who: sheet.arms(None)[0] for who, sheet in sheets.items()}
+    weapons = {who: sheet.weapon_per_attack(None)[0] for who, sheet in sheets.items()}
     for _ in range(number):
         health = {who: sheet.health.current for who, sheet in sheets.items()}
         sides = battle.standing(foes=False), battle.standing(foes=True)
@@ -37,7 +37,7 @@ def bare_loop(battle, roll, number):
                         break
                     target, attacks = random.choice(theirs), attacks + 1
                     if hit := sheets[who].attack(weapons[who], plain, roll).hit:
-                        health[target] -= sheets[target].take(hit, roll, switches).taken
+                        health[target] -= sheets[target].roll_hit_taken(hit, roll, switches).taken
                         if health[target] <= 0:
                             theirs.remove(target)
     return attacks

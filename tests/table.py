@@ -42,7 +42,7 @@ def edited(sheet, text, *, reviewed=False):
     """Unless `reviewed`, the text must be sure."""
     reading = read_lines(sheet, split_into_lines(text))
     if (edit := reading.edit_if_settled(reading.choices if reviewed else {})) is None:
-        doubts = (f"In doubt: {p.text}. {p.why}" for p in reading.proposals)
+        doubts = (f"In doubt: {p.text}. {p.warning}" for p in reading.proposals)
         raise Refusal(" ".join([*reading.mistakes, *doubts]))
     return sheet.edited(edit)
 

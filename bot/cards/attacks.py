@@ -114,7 +114,7 @@ def _versions_of_body(
 
 def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
     """Adds a button that gives back the first weapon lost in a fumble, if any was lost."""
-    fumbles = [strike for strike in strikes if strike.attack.lost_for]
+    fumbles = [strike for strike in strikes if strike.attack.weapon_lost_for_rounds]
     if not fumbles:
         return card
     # A button's id has room only for the start of the weapon's name.
@@ -169,7 +169,7 @@ def _in_full(strike: Struck, characters: Characters) -> str:
     return lines(
         f"{die_line(attack.check)}: **{BLOWS[attack.blow]}**",
         check_remarks(attack.check),
-        fallback_score_note if attack.stand_in else "",
+        fallback_score_note if attack.used_fallback_score else "",
         _consequence(strike, characters),
     )
 
@@ -177,11 +177,9 @@ def _in_full(strike: Struck, characters: Characters) -> str:
 def _consequence(strike: Struck, characters: Characters) -> str:
     """Describes the weapon that an attack lost or the damage that it did, or "" for neither."""
     attack, landing = strike.attack, strike.landing
-    if attack.lost_for:
+    if rounds := attack.weapon_lost_for_rounds:
         weapon = escaped(attack.weapon or "The weapon")
-        return (
-            f"d3 = **{attack.lost_for}**: {weapon} is lost for {counted(attack.lost_for, 'round')}"
-        )
+        return f"d3 = **{rounds}**: {weapon} is lost for {counted(rounds, 'round')}"
     if landing is None:
         return ""
     if attack.self_hit:  # the attacker has already taken the damage

@@ -58,7 +58,7 @@ def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
     use.
     """
     fight, battle = view.fight, view.battle
-    turn_id = fight.turn(battle.up)
+    turn_id = fight.turn_id(battle.up)
     to_act = [c for c in battle.up if not c.casting]
     foes_are_down = battle.foes_are_down
     buttons = []

@@ -139,8 +139,8 @@ def hit_working_lines(words: Words, landing: Landing) -> str:
     if landing.damage is None:
         return evasion
     rolled, wound = landing.damage
-    damage = rolled_line(words.damage + _with_effects(landing.boosts), rolled)
-    return lines(evasion, damage, _wound_lines(words, wound, landing.wards))
+    damage = rolled_line(words.damage + _with_effects(landing.damage_effects), rolled)
+    return lines(evasion, damage, _wound_lines(words, wound, landing.armor_effects))
 
 
 def hit_and_outcome_lines(target: Seen, landing: Landing) -> str:
@@ -176,7 +176,7 @@ def result_lines(result: Result, target: Seen) -> str:
     working = ""
     if landing.damage:
         _, wound = landing.damage
-        working = _wound_lines(target.sheet.words, wound, landing.wards)
+        working = _wound_lines(target.sheet.words, wound, landing.armor_effects)
     if result.waits:
         return lines(working, f"{name} would take **{landing.taken}**")
     return lines(working, damage_taken_line(target, landing.taken))

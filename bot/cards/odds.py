@@ -118,7 +118,7 @@ def _effects_that_count(attacker: Sheet, target: Sheet | None, action: ActionCha
     if target:
         can_evade = any(chances.evaded for chances in action.attacks.values())
         for effect in target.effects:
-            modifies_evade_rolls = effect.moves(scores=[fold(EVADE)])
+            modifies_evade_rolls = effect.modifies_roll_of(scores=[fold(EVADE)])
             if effect.armor or (can_evade and modifies_evade_rolls):
                 names.append(effect.name)
     return names

@@ -79,7 +79,7 @@ def _question(
         return _Question(text, details=setup.mod, most_targets=target_count)
     unusable = [weapon for weapon in sheet.weapons if weapon not in usable]
     # One weapon for each attack: those chosen, or else the usual ones.
-    weapons = [weapon for weapon in sheet.arms(setup.weapon) if weapon not in unusable]
+    weapons = [weapon for weapon in sheet.weapon_per_attack(setup.weapon) if weapon not in unusable]
     weapon_names = [w.name for w in weapons if w.name]  # an unarmed attack has no name
     details = joined(", ", listed(weapon_names), setup.mod)
     attack_count = max(len(weapons), 1) * len(actors)
@@ -152,7 +152,7 @@ def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) ->
     The weapon named `picked` is ticked. With none picked, the routine is, or else the usual weapon.
     """
     if not picked and not sheet.routine_at_hand:
-        picked = sheet.arms(typed=None)[0].name
+        picked = sheet.weapon_per_attack(typed=None)[0].name
     choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == picked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not picked)

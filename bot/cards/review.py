@@ -85,14 +85,14 @@ def review_card(
 
 
 def _most_urgent_first(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
-    """Sorts notes last. Among equals, those with a `why` (a warning) come first."""
+    """Sorts notes last. Among equals, those with a warning come first."""
     _, proposal = numbered
-    return proposal.choice == Kind.NOTE, not proposal.why
+    return proposal.choice == Kind.NOTE, not proposal.warning
 
 
 def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | None]:
     """Returns the rows that fit on the card, and a file of them all if some do not."""
-    plain_notes = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
+    plain_notes = [p for p in proposals if p.choice == Kind.NOTE and not p.warning]
     rows = [_row(p, sheet) for p in proposals if p not in plain_notes]
     note_rows = [_row(p, sheet) for p in plain_notes]  # these matter least, and get little room
     shown = lines(as_many_as_fit(rows, 1_900), as_many_as_fit(note_rows, 300))
@@ -100,7 +100,7 @@ def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | N
     if all_are_shown:
         return shown, None
     listing = (
-        f"{p.text} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals
+        f"{p.text} → {choice_outcome(p.choice, p.entries, sheet)}. {p.warning}" for p in proposals
     )
     return shown, File("review.txt", "\n".join(listing).encode())
 
@@ -108,7 +108,9 @@ def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | N
 def _row(proposal: Proposed, sheet: Sheet) -> str:
     """Shows what was typed and how it was read, and then any warning about it."""
     outcome = choice_outcome(proposal.choice, proposal.entries, sheet)
-    return lines(f"{quote(proposal.text)} → {escaped(outcome)}", escaped_but_for_code(proposal.why))
+    return lines(
+        f"{quote(proposal.text)} → {escaped(outcome)}", escaped_but_for_code(proposal.warning)
+    )
 
 
 def _fight_summary(before: Sheet, reading: Reading) -> str:
@@ -138,7 +140,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     if place >= len(reading.distinct_proposals):
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct_proposals[place]
-    entries_by_choice = {proposal.choice: proposal.entries, **proposal.others}
+    entries_by_choice = {proposal.choice: proposal.entries, **proposal.other_choices}
     labels, details = {}, []
     for choice, entries in entries_by_choice.items():
         described = choice_outcome(choice, entries, sheet)

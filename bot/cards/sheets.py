@@ -47,7 +47,7 @@ def merits_line(merits: Merits) -> str:
 
 def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
-    sheet = character.sheet.as_it_stands()
+    sheet = character.sheet.without_absent_weapons()
     rows = []
     other_entries = []
     for entry in sheet.entries():

@@ -86,7 +86,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within(f"The armor of {name}", entry.armor or 0, 0, sheet.most_armor)
             within(f"The score of {name}", entry.hit or 0, 0, MAX_SCORE)
             within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
-            within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
+            within(f"What {name} uses", entry.ammunition_per_attack, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
             # These calls only check: `tidy` refuses a name that is blank or too long.
             tidy(entry.uses or name)

@@ -132,7 +132,7 @@ class _RowReader:
         )
 
     def _collector(self, game: str) -> EntryCollector:
-        return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
+        return EntryCollector(GAMES[game].blank, Review(remembered_kinds=self._kinds.get(game, {})))
 
     def _columns(self, game: str) -> list[Column]:
         """Returns each column with its use. Refuses if none has names, unless uses were chosen."""
@@ -204,7 +204,7 @@ class _RowReader:
         sheet = GAMES[game].blank
         reading = self._reading(cells, game)
         remarks = [
-            f"{quote(p.text)} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}"
+            f"{quote(p.text)} → {choice_outcome(p.choice, p.entries, sheet)}. {p.warning}"
             for p in reading.proposals
         ]
         entries = []

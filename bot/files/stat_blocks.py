@@ -181,16 +181,13 @@ def require_a_game(game: str | None) -> str:
 
 
 def game_shown_by(names: Iterable[str]) -> str | None:
-    """Returns the one game that these names of entries or columns point to, or else None.
-
-    A game's `telltales` are names that only it uses, such as Lejendary's `Precision`.
-    """
+    """Returns the one game that these names of entries or columns point to, or else None."""
     # Either game may say `weapon`, which `proper_name` would take for Lejendary's Weapons Ability.
     names = [name for name in names if fold(name) != "weapon"]
     names = [name.strip(" %(") for name in names]  # as in a column headed `Hit %`
     possible_games = []
     for game, rules in GAMES.items():
-        if any(rules.blank.proper_name(name) in rules.telltales for name in names):
+        if any(rules.blank.proper_name(name) in rules.names_only_it_uses for name in names):
             possible_games.append(game)
     return possible_games[0] if len(possible_games) == 1 else None
 

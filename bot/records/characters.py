@@ -95,7 +95,7 @@ class Character(Value):
         if self.sheet.dead and edited.health != self.sheet.health:
             return "The dead cannot be healed."
         # Once a character has been awarded Merits, higher scores must be bought with them.
-        if self.merits.awarded and edited.outgrows(self.sheet):
+        if self.merits.awarded and edited.has_higher_scores_than(self.sheet):
             return "It raises something that Merits buy."
         return ""
 

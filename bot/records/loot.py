@@ -62,9 +62,9 @@ def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
             dropped_count = thing.count if copy.sheet.down else handed_count
             kept_count = thing.count - dropped_count
             if dropped_count:
-                dropped.append(thing.counted(dropped_count))
+                dropped.append(thing.with_count(dropped_count))
             if kept_count and copy.id in foes:
-                spared.append(thing.counted(kept_count))
+                spared.append(thing.with_count(kept_count))
             if handed_count:
                 handed_names.add(thing.base_name)
     return Loot(things=pooled(dropped), spared=pooled(spared), handed=tuple(sorted(handed_names)))

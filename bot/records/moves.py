@@ -32,8 +32,8 @@ class Move(Value):
 def parcel(thing: Gear, count: int, game: str | None) -> Gear:
     """Returns `count` of a thing as it travels. `game` is that of the sheet that it comes from."""
     if thing.is_plain:  # such as money, which passes between the games
-        return thing.counted(count).but(game=None)
-    return thing.counted(count).but(game=thing.game or game)
+        return thing.with_count(count).but(game=None)
+    return thing.with_count(count).but(game=thing.game or game)
 
 
 def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:
@@ -52,7 +52,7 @@ def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcel
         holdings = [inventories[who].count_of(thing.name) for who in taker_ids]
         for who, share in zip(taker_ids, even_shares(thing.count, holdings), strict=True):
             if share:
-                gains[who].append(thing.counted(share))
+                gains[who].append(thing.with_count(share))
         # The first taker moves to the back, so that ties do not all go to the same one.
         taker_ids = [*taker_ids[1:], taker_ids[0]]
     return {who: things for who, things in gains.items() if things}

@@ -142,9 +142,9 @@ def _seen_attack(struck: battle.Struck, characters: Mapping[str, Character]) -> 
     attack, attacker = struck.attack, characters[struck.who]
     if is_hidden(attacker):
         check = seen_check(attack.check, attacker)
-        # The score's name and `stand_in` would both reveal whether the NPC has a Weapons Ability.
+        # Which score was rolled would reveal whether the NPC has a Weapons Ability.
         check = check._replace(score=check.score._replace(name=""))
-        struck = struck._replace(attack=attack._replace(check=check, stand_in=False))
+        struck = struck._replace(attack=attack._replace(check=check, used_fallback_score=False))
     victim = attacker if attack.self_hit else characters.get(struck.target or "")
     if struck.landing and victim and is_hidden(victim):
         return struck._replace(

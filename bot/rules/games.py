@@ -21,7 +21,7 @@ class Game(NamedTuple):
     tick: str  # the unit of a fight's clock
     time: Callable[[int], str]
     initiative: Initiative | None
-    telltales: frozenset[str]  # entry names that show which game a stat block is for
+    names_only_it_uses: frozenset[str]  # entry names that show which game a stat block is for
     difficulties: tuple[str, ...] = ()
 
     @property
@@ -35,14 +35,14 @@ GAMES: dict[str, Game] = {
         tick="Count",
         time=time_of,
         initiative=Initiative(roll_initiative, roll_in),
-        telltales=frozenset({"Precision", "Speed", "Weapons"}),
+        names_only_it_uses=frozenset({"Precision", "Speed", "Weapons"}),
     ),
     "extacy": Game(
         blank=Hero(),
         tick="round",
         time="Round {}".format,
         initiative=None,
-        telltales=frozenset({"Hit", "Evade", "Constitution"}),
+        names_only_it_uses=frozenset({"Hit", "Evade", "Constitution"}),
         difficulties=tuple(DIFFICULTIES),
     ),
 }

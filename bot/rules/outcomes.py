@@ -118,8 +118,8 @@ class Attack(NamedTuple):
     blow: Blow
     hit: Hit | None = None
     self_hit: Hit | None = None
-    lost_for: int = 0  # rounds, after a fumble
-    stand_in: bool = False  # whether a fallback score was used, such as Precision
+    weapon_lost_for_rounds: int = 0  # rounds, after a fumble
+    used_fallback_score: bool = False  # whether a fallback score was used, such as Precision
 
 
 class Evasion(NamedTuple):
@@ -153,8 +153,8 @@ class Landing(NamedTuple):
 
     evasion: Evasion
     damage: tuple[Rolled, Wound] | None
-    boosts: tuple[str, ...] = ()  # the effects that changed the damage
-    wards: tuple[str, ...] = ()  # the effects that changed the armor
+    damage_effects: tuple[str, ...] = ()  # the effects that changed the damage
+    armor_effects: tuple[str, ...] = ()  # the effects that changed the armor
 
     @property
     def taken(self) -> int:

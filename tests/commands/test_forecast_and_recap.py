@@ -89,11 +89,13 @@ async def test_a_forecast_and_commands_agree_on_the_same_dice_and_choices(table,
             sheet, target = battle.sheets[actor.id], min(battle.standing(foes=not actor.foe))
             usable = [
                 w
-                for w in (*sheet.arms(None), *sheet.weapons)
+                for w in (*sheet.weapon_per_attack(None), *sheet.weapons)
                 if not why_unusable("", sheet, actor, w)
             ]
             weapon = (
-                "" if not usable or usable[0] in sheet.arms(None) else f" with:{usable[0].name}"
+                ""
+                if not usable or usable[0] in sheet.weapon_per_attack(None)
+                else f" with:{usable[0].name}"
             )
             line = f"gm: /attack target:{names[target]} as:{names[actor.id]}{weapon}"
             line = line if usable else f"gm: /fight pass who:{names[actor.id]}"

@@ -337,7 +337,7 @@ def test_formulas_with_no_value_and_merged_cells_bring_up_the_preview(speed, mer
 )
 def test_a_weapon_gets_the_dice_in_the_column_beside_it(titles, cells, attacks):
     (lynx,) = read(f"Name,Health,Precision,Speed,{titles}\nLynx,9,30,9,{cells}".encode())
-    assert [lynx.sheet.written(weapon) for weapon in lynx.sheet.arms(None)] == attacks
+    assert [lynx.sheet.written(weapon) for weapon in lynx.sheet.weapon_per_attack(None)] == attacks
     assert not any(weapon.name.startswith("Damage") for weapon in lynx.sheet.weapons)
 
 

@@ -23,7 +23,7 @@ class Play:
         return [type(event).__name__ for event in (*events, *more)]
 
     def strike(self, who, target, *dice):
-        orders = Orders({who: self.battle.sheets[who].arms(None)}, [target])
+        orders = Orders({who: self.battle.sheets[who].weapon_per_attack(None)}, [target])
         return self(lambda battle, roll: attacks.strike(battle, orders, roll), *dice)
 
     @property

@@ -98,7 +98,7 @@ def test_the_limits_of_an_effects_numbers(field, allowed, refused):
     [(5, "", True), (5, "Climb", True), (5, "Swim", False), (0, "", False), (0, "Climb", False)],
 )
 def test_a_mod_moves_every_roll_or_only_its_score(mod, on, moves):
-    assert Effect(name="Luck", mod=mod, on=on).moves({"climb"}) == moves
+    assert Effect(name="Luck", mod=mod, on=on).modifies_roll_of({"climb"}) == moves
 
 
 def test_an_effect_is_found_by_its_name_in_any_case():

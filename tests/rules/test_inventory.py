@@ -136,8 +136,8 @@ def test_a_newcomer_takes_neither_the_usual_place_nor_one_in_the_routine():
     axe, other = Gear(name="axe", dice="d6"), SWORD.but(dice="d4")
     for routine in ((), ("sword", "axe")):
         sheet = gaining(losing(carrying(SWORD, axe, routine=routine), SWORD), other)
-        assert sheet.arms(None) == [axe]
-        assert gaining(sheet, SWORD).arms(None)[0].dice == "d8"
+        assert sheet.weapon_per_attack(None) == [axe]
+        assert gaining(sheet, SWORD).weapon_per_attack(None)[0].dice == "d8"
 
 
 def test_two_like_pieces_that_are_both_worn_stay_two():

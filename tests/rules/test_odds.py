@@ -108,14 +108,14 @@ def test_the_mean_of_4d6kh3():
 def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, modifier, switches):
     blank, switches = GAMES[game].blank, Switches(**switches)
     attacker, target = (edited(blank, text) for text in (attacker, target))
-    (weapon,) = attacker.arms(None)
+    (weapon,) = attacker.weapon_per_attack(None)
 
     def play(roll):
         attack = attacker.attack(weapon, Modifier(modifier), roll)
         critical = attack.blow in (Blow.PERFECT, Blow.CRITICAL)
         if not attack.hit:
-            return "miss", 0, critical, bool(attack.lost_for)
-        landing = target.take(attack.hit, roll, switches)
+            return "miss", 0, critical, bool(attack.weapon_lost_for_rounds)
+        landing = target.roll_hit_taken(attack.hit, roll, switches)
         return "evaded" if landing.evasion.evaded else "hit", landing.taken, critical, False
 
     ways = brute_force(play).items()
@@ -148,7 +148,10 @@ def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, a
     target = target.but(effects=(Effect(name="Ward", armor=1),))
     combatants = tuple(Combatant(id=who, side=who) for who in "ab")
     fight = Fight(id="", channel=0, room=0, game=game, any_order=True, combatants=combatants)
-    battle, weapons = Battle(fight, {"a": attacker, "b": target}, Switches()), attacker.arms(None)
+    battle, weapons = (
+        Battle(fight, {"a": attacker, "b": target}, Switches()),
+        attacker.weapon_per_attack(None),
+    )
 
     def play(roll):
         after, events = strike(battle, Orders({"a": weapons}, ["b"]), roll)
@@ -170,7 +173,9 @@ def test_chances_with_a_bonus_a_burst_and_cover_equal_a_count_by_the_rulings():
         0 if natural > 40 else 4 if natural == 1 else face - (natural > 3)
         for natural, face in product(range(1, 101), range(1, 5))
     ]
-    found = chances_of_action(attacker, attacker.arms(None), Modifier(), target, Switches())
+    found = chances_of_action(
+        attacker, attacker.weapon_per_attack(None), Modifier(), target, Switches()
+    )
     assert found.mean_damage == Fraction(sum(harms), 400)
     assert found.chance_to_drop == Fraction(sum(harm >= 3 for harm in harms), 400)
 

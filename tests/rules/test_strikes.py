@@ -35,7 +35,7 @@ HIT, MISS, FUMBLE, SELF_HIT = 30, 90, 97, 100
 def strike(battle, attackers, targets, *dice, **more):
     """On exactly these dice."""
     roll = faces(*dice, 1)
-    weapons = {who: battle.sheets[who].arms(None) for who in attackers}
+    weapons = {who: battle.sheets[who].weapon_per_attack(None) for who in attackers}
     step = attacks.strike(battle, Orders(weapons, list(targets), **more), roll)
     assert roll(1) == 1
     return step
@@ -262,7 +262,7 @@ def test_half_dice_are_a_d10_a_d5_a_d3_and_a_d2():
 def test_a_lejendary_attack_says_how_its_check_went(score, natural, success, stand_in):
     sheet = battle_of("lejendary", {"a": f"{score} 50, axe d20"}, {}).sheets["a"]
     attack = sheet.attack(sheet.weapons[0], Modifier(), faces(natural))
-    assert (attack.check.success, attack.stand_in) == (success, stand_in)
+    assert (attack.check.success, attack.used_fallback_score) == (success, stand_in)
 
 
 def test_lejendary_harm_is_never_below_0():

@@ -107,7 +107,9 @@ def test_the_rest_is_proposed(blank, text, proposed):
 
 @pytest.mark.parametrize(("text", "kind"), [("zorb 3", Kind.ARMOR), ("zorb d6", Kind.WEAPON)])
 def test_an_earlier_review_only_chooses_the_proposal_if_it_takes_the_value(text, kind):
-    reading = read_lines(Avatar(), split_into_lines(text), Review(earlier={"zorb": Kind.ARMOR}))
+    reading = read_lines(
+        Avatar(), split_into_lines(text), Review(remembered_kinds={"zorb": Kind.ARMOR})
+    )
     assert reading.choices == {text: kind}
 
 

@@ -72,7 +72,7 @@ def test_a_fights_length_leaves_out_rounds_in_which_nobody_had_a_turn():
 
 def test_each_turn_has_its_own_name_but_a_round_in_any_order_is_one_turn(battle):
     def names(*battles):
-        return {b.fight.turn(b.up) for b in battles}
+        return {b.fight.turn_id(b.up) for b in battles}
 
     assert len(names(battle, passing(battle, "a"), passing(battle, "abx", *IN_ORDER))) == 3
     free = with_fight(battle, battle.fight.with_turn_order(any_order=True))

@@ -56,7 +56,7 @@ class Change(NamedTuple):
     working: str = ""
 
     def applied_to(self, pool: Pool) -> Pool:
-        return pool.at(self.amount) if self.sets else pool.plus(self.amount)
+        return pool.with_current(self.amount) if self.sets else pool.plus(self.amount)
 
 
 def read_pool_change(table: Table, typed: str) -> Change:

@@ -87,7 +87,7 @@ def strike(
     if chose_another_weapon:  # start over as if that one had been typed
         weapon, instead = instead, None
     modifier = read_modifier(mod)
-    weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
+    weapons = {attacker.id: attacker.sheet.weapon_per_attack(weapon) for attacker in attackers}
     targets = _without_the_attackers(attackers, targets)
     _require_attacks_fit_targets(weapons, targets)
     recoveries: list[LogEvent] = []

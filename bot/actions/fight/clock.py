@@ -99,7 +99,7 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     # With `any_order`, the turn's id is the same all round. So that the GM is pinged once the
     # players have all acted, the key then gains a suffix.
     only_npcs_are_left = fight.any_order and all(table.character(c.id).npc for c in battle.up)
-    turn = fight.turn(battle.up)
+    turn = fight.turn_id(battle.up)
     return f"{turn} npcs" if only_npcs_are_left else turn
 
 

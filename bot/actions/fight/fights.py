@@ -177,7 +177,7 @@ def begin(
             caught = [c.id for c in fight.combatants if c.foe]
         else:
             caught = [c.id for c in fight.combatants if not c.foe]
-        table.store.fights.put(fight.surprising(caught))
+        table.store.fights.put(fight.with_surprised(caught))
     return Done(card=None, log_events=[logged.FightStarted(), *joined_events(table, newcomers)])
 
 

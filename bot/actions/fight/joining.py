@@ -63,7 +63,7 @@ def add(
 
     newcomers = [character for arrival in arrivals for character in arrival]
     if surprised:
-        table.store.fights.put(fight_under_way(table).surprising([c.id for c in newcomers]))
+        table.store.fights.put(fight_under_way(table).with_surprised([c.id for c in newcomers]))
     card = joined_card(list(map(all_seen, arrivals)), all_seen(turncoats), fight_under_way(table))
     side_changes = [event.but(changed_sides=True) for event in joined_events(table, turncoats)]
     return Done(card, [*joined_events(table, newcomers), *side_changes])

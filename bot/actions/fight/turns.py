@@ -114,7 +114,7 @@ def fight_of_the_button(table: Table, fight_or_turn: str) -> Fight:
 def require_same_turn(table: Table, turn: str) -> Fight:
     """Returns the fight here, or refuses a button whose `turn` id is no longer the current one."""
     fight = fight_of_the_button(table, turn)
-    current_turn = fight.turn(battle_of(table, fight).up)
+    current_turn = fight.turn_id(battle_of(table, fight).up)
     if turn != current_turn:
         time = GAMES[fight.game].time(fight.tick)
         raise Refusal(

@@ -72,7 +72,7 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     results = []
     for character, old_pool in pools:
         aeps_left = max(parsed_change.applied_to(old_pool).current, 0)
-        new_pool = old_pool.at(aeps_left)
+        new_pool = old_pool.with_current(aeps_left)
         sheet = character.sheet.with_energy(change=new_pool.current - old_pool.current)
         saved = table.store.characters.put(character.but(sheet=sheet))
         results.append((saved, old_pool, new_pool))

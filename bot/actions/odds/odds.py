@@ -104,7 +104,11 @@ def _usable_arms(table: Table, attacker: Character, weapon: str | None) -> list[
     """Returns a weapon for each attack that can be made. `weapon` is None for the usual ones."""
     sheet = attacker.sheet
     combatant = table.fight.get(attacker.id) if table.fight else None
-    arms = [w for w in sheet.arms(weapon) if not why_unusable(attacker.id, sheet, combatant, w)]
+    arms = [
+        w
+        for w in sheet.weapon_per_attack(weapon)
+        if not why_unusable(attacker.id, sheet, combatant, w)
+    ]
     if not arms:
         raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
     return arms

@@ -204,7 +204,7 @@ def _gained_or_set(
     to_gain = naming.to_gain(table, holders, name)  # the thing that `name` means, by holder's id
     held = {}  # what each holder has of that thing already
     for holder in holders:
-        if thing := holder.inventory.like(to_gain[holder.id]):
+        if thing := holder.inventory.same_sort_as(to_gain[holder.id]):
             held[holder.id] = thing
     amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
 

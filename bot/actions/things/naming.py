@@ -140,7 +140,7 @@ def _by_description(table: Table, holders: Sequence[Holder], typed: str) -> dict
         described = _read_as_a_thing(table, holders, typed)
     except Refusal:
         return {}
-    found = ((holder.id, holder.inventory.like(described)) for holder in holders)
+    found = ((holder.id, holder.inventory.same_sort_as(described)) for holder in holders)
     return {who: thing for who, thing in found if thing}
 
 

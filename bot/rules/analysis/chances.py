@@ -139,7 +139,9 @@ def _after_attack(
 ) -> dict[_ActionState, Fraction]:
     """Returns the chance of each state after one more attack, which ends in one of `endings`."""
     supply = attacker.item(weapon.uses) if weapon.uses else None
-    used_up = (supply.name,) * weapon.spends if supply else ()  # such as ('arrows', 'arrows')
+    used_up = (
+        (supply.name,) * weapon.ammunition_per_attack if supply else ()
+    )  # such as ('arrows', 'arrows')
     after: dict[_ActionState, Fraction] = defaultdict(Fraction)
     for state, chance in states.items():
         if _anyone_is_down(state, attacker, target) or not _can_use(weapon, supply, state):
@@ -164,7 +166,7 @@ def _can_use(weapon: Gear, supply: Gear | None, state: _ActionState) -> bool:
     if supply is None:
         return not weapon.uses  # fine only if it needs none
     already_spent = state.spent.count(supply.name)
-    return already_spent + weapon.spends <= supply.count
+    return already_spent + weapon.ammunition_per_attack <= supply.count
 
 
 def _damage_to_drop(sheet: Sheet) -> float:

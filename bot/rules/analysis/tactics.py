@@ -55,7 +55,7 @@ def arms_of(sheet: Sheet) -> list[list[Gear]]:
     For example, `[[bite, claw], [bite], [claw]]`. One that cannot be rolled is left out.
     """
     choices = []
-    usual_attack = sheet.arms(typed=None)
+    usual_attack = sheet.weapon_per_attack(typed=None)
     single_weapons = [[weapon] for weapon in sheet.weapons]
     for weapons in (usual_attack, *single_weapons):
         try:

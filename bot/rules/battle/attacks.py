@@ -54,7 +54,7 @@ def why_unusable(
         return Unarmed(who, name, lost=True)
     if weapon.uses:
         ammunition = sheet.item(weapon.uses)
-        if not ammunition or ammunition.count < weapon.spends:
+        if not ammunition or ammunition.count < weapon.ammunition_per_attack:
             return Unarmed(who, weapon.name, lost=False)
     return None
 
@@ -142,11 +142,11 @@ def _attack(
     target_sheet = draft.sheets.get(target or "")  # None if there is no target
     attack = sheet.attack(weapon, orders.modifier, roll, target_sheet)
     if weapon.uses and (ammunition := sheet.item(weapon.uses)):
-        draft.spend(who, ammunition, weapon.spends)
+        draft.spend(who, ammunition, weapon.ammunition_per_attack)
 
     event = Struck(who, target, attack)
-    if attack.lost_for:  # a fumble, which loses the weapon for that many rounds
-        _lose_weapon(draft, who, weapon_name(weapon), rounds=attack.lost_for)
+    if attack.weapon_lost_for_rounds:  # a fumble, which loses the weapon for that many rounds
+        _lose_weapon(draft, who, weapon_name(weapon), rounds=attack.weapon_lost_for_rounds)
     elif attack.self_hit:  # the attacker hurts themselves
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
         event = event._replace(landing=landed.landing, health=landed.health)
@@ -154,7 +154,9 @@ def _attack(
         hit = WaitingHit(hit=attack.hit, attacker=who, cause=weapon.name, number=number)
         event = _land_or_hold(draft, event, hit, target, orders.consent.get(target, ()))
     elif attack.hit:  # with no target, the damage is rolled against a blank sheet
-        event = event._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
+        event = event._replace(
+            landing=sheet.blank().roll_hit_taken(attack.hit, roll, draft.switches)
+        )
     draft.events.insert(position, event)
 
 

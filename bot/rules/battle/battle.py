@@ -140,7 +140,7 @@ class BattleDraft:
         """
         sheet = self.sheets[who]
         roll_for_this_attack = self.roller_for_attack(waiting.attacker, waiting.number)
-        landing = sheet.take(waiting.hit, roll_for_this_attack, self.switches, who)
+        landing = sheet.roll_hit_taken(waiting.hit, roll_for_this_attack, self.switches, who)
         has_health_to_lose = landing.taken and sheet.health
         if needs_apply and has_health_to_lose:
             already_rolled = waiting.but(hit=_with_fixed_damage(waiting.hit, landing))

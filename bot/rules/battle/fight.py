@@ -96,7 +96,7 @@ class Fight(Value):
         first_side = next((place.side for place in self.order if place.side in sides), sides[0])
         return [c for c in yet_to_act if c.side == first_side]
 
-    def turn(self, up: Sequence[Combatant]) -> str:
+    def turn_id(self, up: Sequence[Combatant]) -> str:
         """Returns an id for the turn of those `up`, so that a button can tell when it is over."""
         side = up[0].side if up and not self.any_order else ""
         return f"{self.id}.{self.tick}.{side}"
@@ -120,7 +120,7 @@ class Fight(Value):
         """Returns the fight with their turns in this tick over, though they have not acted."""
         return self.but(done=self.done.union(characters))
 
-    def surprising(self, characters: Collection[str]) -> Self:
+    def with_surprised(self, characters: Collection[str]) -> Self:
         """Returns the fight with these characters surprised, which costs them this tick's turn."""
         return self.but(surprised=(*self.surprised, *characters)).passed_over(characters)
 

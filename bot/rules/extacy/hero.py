@@ -148,7 +148,7 @@ class Hero(Sheet):
             return Attack(weapon, check, blow, self_hit=self_hit)
         if not hits:
             rounds_lost = roll(LOST_WEAPON_DIE) if blow is Blow.FUMBLE else 0
-            return Attack(weapon, check, blow, lost_for=rounds_lost)
+            return Attack(weapon, check, blow, weapon_lost_for_rounds=rounds_lost)
         hit = Hit(
             damage=damage,
             effects=boosts,

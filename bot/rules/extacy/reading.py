@@ -86,9 +86,11 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
     A stat is rolled on a d25 (`ACTION_DIE`), and a skill on a d100 (`SKILL_DIE`).
     """
     if kind is Kind.RATING:
-        return not parsed.unit and parsed.value <= ACTION_DIE
+        return not parsed.unit and parsed.leading_integer <= ACTION_DIE
     if kind is Kind.ABILITY:
-        return parsed.unit == "%" or (not parsed.unit and ACTION_DIE < parsed.value <= SKILL_DIE)
+        return parsed.unit == "%" or (
+            not parsed.unit and ACTION_DIE < parsed.leading_integer <= SKILL_DIE
+        )
     if kind is Kind.ARMOR:
         return parsed.unit == "%"
     return True

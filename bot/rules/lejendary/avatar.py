@@ -131,7 +131,7 @@ class Avatar(Sheet):
         """
         if self.tablets is None:
             return super().with_inventory(inventory)
-        tablets = inventory.like(Gear(name=TABLET))
+        tablets = inventory.same_sort_as(Gear(name=TABLET))
         count = within(
             "The number of Memory Tablets", tablets.count if tablets else 0, 0, MAX_SCORE
         )
@@ -220,7 +220,7 @@ class Avatar(Sheet):
         check = Check(score, modifier, natural, blow is not Blow.MISS, special)
         lacks_weapons_ability = score.name == "Precision"  # which stands in for Weapons
         if blow is Blow.MISS:
-            return Attack(weapon, check, blow, stand_in=lacks_weapons_ability)
+            return Attack(weapon, check, blow, used_fallback_score=lacks_weapons_ability)
         hit = Hit(
             damage=damage,
             effects=boosts,
@@ -228,7 +228,7 @@ class Avatar(Sheet):
             half_dice=True,  # each harm d20 that shows 20 adds a run of ever smaller dice
             ignores_armor=blow is not Blow.HIT,
         )
-        return Attack(weapon, check, blow, hit, stand_in=lacks_weapons_ability)
+        return Attack(weapon, check, blow, hit, used_fallback_score=lacks_weapons_ability)
 
     def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
         return roll_harm(hit, roll)
@@ -339,7 +339,7 @@ class Avatar(Sheet):
         """Returns the Base Ratings that a player's character needs and this sheet lacks."""
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]
 
-    def outgrows(self, earlier: Self) -> bool:
+    def has_higher_scores_than(self, earlier: Self) -> bool:
         """Returns whether this sheet may have more than `earlier` of anything that Merits buy."""
         if any(dice.heading is Heading.RATINGS for dice in self.unrolled):
             return True  # a rating that is still to be rolled may come up higher

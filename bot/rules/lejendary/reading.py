@@ -217,9 +217,9 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry's number is usual for that kind: 4 suits armor, 55 an Ability."""
     if kind is Kind.ARMOR:
-        return parsed.unit != "%" and parsed.value < USUAL_SCORES.start
+        return parsed.unit != "%" and parsed.leading_integer < USUAL_SCORES.start
     if kind is Kind.ABILITY:
-        return parsed.unit == "%" or parsed.value in USUAL_SCORES
+        return parsed.unit == "%" or parsed.leading_integer in USUAL_SCORES
     return True
 
 

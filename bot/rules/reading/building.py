@@ -19,14 +19,14 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
-    if kind is Kind.SUPPLY and parsed.mark and (parsed.dice or parsed.number):
+    if kind is Kind.SUPPLY and parsed.typed_mark and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)  # such as `potion 2d4 heals`
     parsed = _with_values_moved_for(parsed, kind)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
-    if kind is Kind.WEAPON and parsed.weapon.ammunition:  # as in `bow d6 (20 arrows)`
-        count = parsed.integer_within(0, MAX_QUANTITY, parsed.weapon.ammunition)
+    if kind is Kind.WEAPON and parsed.weapon.ammunition_count:  # as in `bow d6 (20 arrows)`
+        count = parsed.integer_within(0, MAX_QUANTITY, parsed.weapon.ammunition_count)
         entries.append(Gear(name=parsed.weapon.uses, quantity=count))
-    if parsed.leftover or parsed.mark or _has_unused_facts(parsed, kind):
+    if parsed.leftover or parsed.typed_mark or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
     return tuple(entries)
 
@@ -35,10 +35,10 @@ def _with_values_moved_for(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
     """Puts each value in the field that it means for this kind: `gold 2d6` gets a quantity."""
     if kind is Kind.SUPPLY and parsed.is_only_dice:  # `gold 2d6`
         return parsed._replace(quantity=parsed.dice, dice="")
-    number_is_a_count = parsed.counted_first and not (parsed.quantity or parsed.unit)
+    number_is_a_count = parsed.number_came_first and not (parsed.quantity or parsed.unit)
     if kind is Kind.WEAPON and number_is_a_count:  # `2 claws`
         return parsed._replace(quantity=parsed.number, number="")
-    too_small_for_a_chance_to_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
+    too_small_for_a_chance_to_hit = not parsed.unit and 0 < parsed.leading_integer < _LEAST_HIT
     if kind is Kind.WEAPON and parsed.dice and too_small_for_a_chance_to_hit:
         # A weapon has no use for the 2 of `claws (2) 1-8`, so the whole text is kept as a note too.
         return parsed._replace(number="", leftover=parsed.text)
@@ -49,14 +49,14 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry gives something that this kind has no place for."""
     gear_facts = parsed.quantity or parsed.has_weapon_facts
     if kind is Kind.POWER:
-        has_another_number = parsed.number and parsed.value != parsed.power.grade
+        has_another_number = parsed.number and parsed.leading_integer != parsed.power.grade
         return bool(gear_facts or has_another_number)
     if parsed.power.grade:
         return True
     if kind is Kind.WEAPON:
         return bool(parsed.unit and not parsed.number)  # the `%` of `bite 40-60%`
     if kind is Kind.ARMOR:
-        return bool(parsed.weapon.ammunition)
+        return bool(parsed.weapon.ammunition_count)
     if kind is Kind.SUPPLY:
         counted_twice = parsed.number and parsed.quantity
         return bool(parsed.dice or parsed.unit or parsed.has_weapon_facts or counted_twice)

@@ -54,7 +54,7 @@ def meaning(
     try:
         entries = entries_of(parsed, kind, context.game)
     except Refusal as refusal:  # it cannot be what it says, so it is proposed as a note
-        return _proposal(parsed, line, context, chosen, Kind.NOTE)._replace(why=str(refusal))
+        return _proposal(parsed, line, context, chosen, Kind.NOTE)._replace(warning=str(refusal))
     if chosen is None and is_all_read(parsed, entries):
         return Sure(entries)
     return _proposal(parsed, line, context, chosen, kind)
@@ -199,7 +199,7 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     """Returns what a review should say about an entry that is not sure, or "" for nothing."""
     if _adds_to_a_supply(parsed):
         return f"To add to the {_first_word(parsed)}, use `/item`."
-    if parsed.dice and not parsed.mark and sounds_like_a_remedy(parsed.name):
+    if parsed.dice and not parsed.typed_mark and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
     seems_armor = parsed.number and (parsed.label == "armor" or is_armor(parsed.name))
     if seems_armor and in_another_unit(parsed, Kind.ARMOR, game):

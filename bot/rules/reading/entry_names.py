@@ -90,12 +90,12 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
     reads_as_a_count = is_plural(name) or number == "1"
     if not parsed.has_value:
         if reads_as_a_count or unit or not sounds_like_a_weapon(name):  # `12 arrows`, `60 Stealth`
-            return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+            return parsed._replace(name=name, number=number, unit=unit, number_came_first=True)
     elif reads_as_a_count and not unit:
         # `2 daggers d4` is surely a count, but `2 handed swords d10` may not be.
         is_sure = " " not in name and is_a_weapon(name)
         return parsed._replace(
-            name=name, quantity=number, counted_first=True, ambiguous=not is_sure
+            name=name, quantity=number, number_came_first=True, ambiguous=not is_sure
         )
     return parsed
 

@@ -39,7 +39,7 @@ _FACTS = [
         rf"[x×*] ?(?P<quantity>{A_COUNT})",
         rf"(?P<quantity>{A_COUNT}) ?[x×]",
         # `(20 arrows)`
-        rf"(?<=\()(?P<ammunition>{A_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
+        rf"(?<=\()(?P<ammunition_count>{A_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
         # `40-60%`
         rf"(?P<dice>{RANGE}) ?(?P<unit>%)",
         # `2d6+1`, `harm 3-20`, `d8 points of damage`
@@ -57,7 +57,7 @@ _FACTS = [
         # These follow a value, as in `shield 2 spare` and `potion 2d4 heals`.
         r"(?<=[0-9%)] )(?P<spare>spare)",
         r"(?:(?<=[0-9)] )|(?<=[0-9] \())"
-        r"(?P<mark>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
+        r"(?P<typed_mark>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
     )
 ]
 

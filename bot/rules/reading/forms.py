@@ -93,8 +93,8 @@ def _box(
 def _unreadable_rows(reading: Reading) -> list[Proposed]:
     """Returns the rows that became notes only because they could not be read."""
     notes = [proposal for proposal in reading.distinct_proposals if proposal.choice == Kind.NOTE]
-    # A note has a `why` only if something went wrong. One of several lines was not a single row.
-    return [note for note in notes if note.why and "\n" not in note.text]
+    # A note has a warning only if something went wrong. One of several lines was not a single row.
+    return [note for note in notes if note.warning and "\n" not in note.text]
 
 
 def _row(

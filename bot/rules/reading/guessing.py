@@ -27,9 +27,9 @@ def _by_its_marks(parsed: ParsedEntry) -> Iterator[Kind]:
     """Yields the kinds that a Grade, or a word such as `harms` or `heals`, suggests."""
     if parsed.power.grade:
         yield Kind.POWER
-    if "harms" in fold(parsed.mark):
+    if "harms" in fold(parsed.typed_mark):
         yield Kind.WEAPON
-    if parsed.mark:
+    if parsed.typed_mark:
         yield Kind.SUPPLY
 
 
@@ -42,7 +42,9 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:
         # `chain mail 25` may lack its `%`. `chain mail 4` is armor only if the game counts points.
-        suits_the_game = parsed.value >= _LEAST_ARMOR_PERCENTAGE or game.fits(parsed, Kind.ARMOR)
+        suits_the_game = parsed.leading_integer >= _LEAST_ARMOR_PERCENTAGE or game.fits(
+            parsed, Kind.ARMOR
+        )
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
@@ -91,14 +93,20 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     name = parsed.name
     is_capitalized = name.istitle()
     # `arrows 12` and `1 rope` give a quantity, but the capital in `60 Stealth` suggests a score.
-    number_is_a_quantity = words.is_plural(name) or (parsed.counted_first and not is_capitalized)
+    number_is_a_quantity = words.is_plural(name) or (
+        parsed.number_came_first and not is_capitalized
+    )
     if number_is_a_quantity and not parsed.unit:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
     if words.sounds_counted(name):  # such as `oil 50%`, where 50% cannot be a quantity
         yield Kind.NOTE
-    if words.is_a_body_part(name) and not parsed.unit and parsed.value <= _MOST_FIXED_DAMAGE:
+    if (
+        words.is_a_body_part(name)
+        and not parsed.unit
+        and parsed.leading_integer <= _MOST_FIXED_DAMAGE
+    ):
         yield Kind.WEAPON
     for score in (Kind.ABILITY, Kind.RATING):
         if score in game.KINDS and game.fits(parsed, score):

@@ -44,8 +44,8 @@ class Proposed(NamedTuple):
     text: str
     choice: str
     entries: tuple[Entry, ...]  # what that choice adds
-    others: Mapping[str, tuple[Entry, ...]] = {}  # what each other choice would add
-    why: str = ""  # what kept it from being read as it seems to be meant
+    other_choices: Mapping[str, tuple[Entry, ...]] = {}  # what each other choice would add
+    warning: str = ""  # what kept it from being read as it seems to be meant
     under: Heading | None = None  # where it was typed
 
 

@@ -18,7 +18,7 @@ class WeaponFacts(NamedTuple):
     hit_bonus: str = ""  # with its sign
     uses: str = ""  # the name of its ammunition
     uses_each: str = ""
-    ammunition: str = ""  # how much comes with it
+    ammunition_count: str = ""  # how much comes with it
 
 
 class PowerFacts(NamedTuple):
@@ -34,13 +34,13 @@ class ParsedEntry(NamedTuple):
     unit: str = ""  # `%` or `pts`
     label: str = ""  # `armor`, `soak`, `damage` or `power`, if its own words say so
     dice: str = ""
-    mark: str = ""  # `heals` or `harms`, as typed
+    typed_mark: str = ""  # `heals` or `harms`, as typed
     quantity: str = ""
     spare: str = ""
     weapon: WeaponFacts = WeaponFacts()
     power: PowerFacts = PowerFacts()
     leftover: str = ""
-    counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
+    number_came_first: bool = False  # as in `12 arrows` or `2 claws d6`
     ambiguous: bool = False  # whether it could have been parsed another way
 
     @property
@@ -50,8 +50,8 @@ class ParsedEntry(NamedTuple):
 
     @property
     def marks(self) -> tuple[str, ...]:
-        """Returns the words of `mark`, with `healing` spelled `heals`."""
-        return tuple(fold(self.mark).replace("healing", "heals").split())
+        """Returns the words of `typed_mark`, with `healing` spelled `heals`."""
+        return tuple(fold(self.typed_mark).replace("healing", "heals").split())
 
     @property
     def has_value(self) -> bool:
@@ -64,11 +64,11 @@ class ParsedEntry(NamedTuple):
     @property
     def is_only_dice(self) -> bool:
         """Returns whether dice are its only value, so that they may stand for its number."""
-        others = self.number or self.quantity or self.label or self.mark or self.power.grade
+        others = self.number or self.quantity or self.label or self.typed_mark or self.power.grade
         return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
 
     @property
-    def value(self) -> float:
+    def leading_integer(self) -> float:
         """Returns the number's leading digits, for guessing the entry's kind by its size."""
         digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))
         return int(digits[0]) if digits else 0

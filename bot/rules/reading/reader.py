@@ -40,7 +40,7 @@ class Review(NamedTuple):
     """The choices that users have made about unsure entries."""
 
     choices: Mapping[str, str] = {}  # on this review, by the text that was typed
-    earlier: Mapping[str, Kind] = {}  # from this server's earlier reviews, by folded name
+    remembered_kinds: Mapping[str, Kind] = {}  # from this server's earlier reviews, by folded name
 
 
 UNREVIEWED = Review()
@@ -150,7 +150,9 @@ class EntryCollector:
             for ability in game.POWER_ABILITIES
             if fold(ability) in kinds_by_name or _gives_a_score_to(ability, lines)
         ]
-        return Context(game, kinds_by_name, self._review.earlier, spellings, casting_abilities)
+        return Context(
+            game, kinds_by_name, self._review.remembered_kinds, spellings, casting_abilities
+        )
 
     def _add_line(self, line: Line, context: Context) -> None:
         """Adds a line as notes, a removal, a routine or ordinary entries."""
@@ -204,9 +206,9 @@ class EntryCollector:
         if self._sheet.item(parsed.name) and line.heading is not Heading.POWERS:
             return None  # the gear of that name may be meant
         name = context.spellings[fold(parsed.name)]  # as the sheet spells it
-        # A typed `heals` or `harms` moves from the entry's `mark` to the Power's own facts.
+        # A typed `heals` or `harms` moves from the entry to the Power's own facts.
         marked_power = power._replace(marks=parsed.marks)
-        return parsed._replace(name=name, label="power", power=marked_power, mark="")
+        return parsed._replace(name=name, label="power", power=marked_power, typed_mark="")
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
         """Fills in the dice of a weapon on the sheet, so that `mace hit +10` is enough."""
@@ -245,7 +247,7 @@ class EntryCollector:
             self._add_meaning(Sure(entries), parsed)
         else:  # something was guessed, rounded or left over, so the user must confirm it
             self._add_meaning(
-                Proposed(parsed.text, kind, entries, why=advice(parsed, game)), parsed
+                Proposed(parsed.text, kind, entries, warning=advice(parsed, game)), parsed
             )
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
@@ -253,7 +255,9 @@ class EntryCollector:
         note = (Notes(text=line.text),)
         if self._review.choices.get(line.text) == LEAVE_OUT:
             self._proposals.append(
-                Proposed(line.text, LEAVE_OUT, entries=(), others={Kind.NOTE: note}, why=why)
+                Proposed(
+                    line.text, LEAVE_OUT, entries=(), other_choices={Kind.NOTE: note}, warning=why
+                )
             )
         else:
             self._proposals.append(
@@ -261,8 +265,8 @@ class EntryCollector:
                     line.text,
                     Kind.NOTE,
                     entries=note,
-                    others={LEAVE_OUT: ()},
-                    why=why,
+                    other_choices={LEAVE_OUT: ()},
+                    warning=why,
                     under=line.heading,
                 )
             )
@@ -315,11 +319,11 @@ class EntryCollector:
     def _remove_entry(self, entry: Entry, typed: str, *, is_sure: bool) -> None:
         """Removes the entry that `typed`, such as `-sword`, names. If unsure, a review will ask."""
         if self._review.choices.get(typed) == LEAVE_OUT:  # in a review, the user said not to
-            self._proposals.append(Proposed(typed, LEAVE_OUT, (), others={REMOVE: (entry,)}))
+            self._proposals.append(Proposed(typed, LEAVE_OUT, (), other_choices={REMOVE: (entry,)}))
             return
         self._gathered.removed.add(entry.key)
         if not is_sure:
-            self._proposals.append(Proposed(typed, REMOVE, (entry,), others={LEAVE_OUT: ()}))
+            self._proposals.append(Proposed(typed, REMOVE, (entry,), other_choices={LEAVE_OUT: ()}))
 
     def _entries_named_roughly(self, name: str) -> list[Entry]:
         """Returns the entries that `name` may be short for."""
@@ -334,7 +338,7 @@ class EntryCollector:
         if self._line_count == 1:  # there is nothing else to save
             self._mistakes.append(why)
         else:
-            self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
+            self._proposals.append(Proposed(line.text, LEAVE_OUT, (), warning=why))
 
     def _entries_named_exactly(self, proper_name: str, typed: str) -> list[Entry]:
         """Returns the entries that either spelling gives in full, as `axe` or as `axe d8`."""

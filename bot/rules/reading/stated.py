@@ -19,7 +19,7 @@ def kind_stated_by(
     """
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # as for `hide 20% armor` in a game whose armor is in points
-    if parsed.mark:  # it is marked `heals` or `harms`
+    if parsed.typed_mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
     if not on_sheet and not parsed.quoted:  # a new name, which may not be what it seems
         if not line.kind_by_heading and is_a_multiplier(parsed, game):
@@ -132,7 +132,7 @@ def _has_a_value_for(parsed: ParsedEntry, kind: Kind) -> bool:
     if kind is Kind.SUPPLY:
         return not (parsed.dice or parsed.unit or parsed.power.grade)
     # Any other kind takes a number, but not a count as in `12 arrows`.
-    return bool(parsed.number and not (parsed.dice or parsed.counted_first))
+    return bool(parsed.number and not (parsed.dice or parsed.number_came_first))
 
 
 def _heading_is_credible(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:

@@ -73,7 +73,7 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
 
 def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     """Returns the kind of gear, or None if its values are part of its name: `Key to room 12`."""
-    if parsed.mark:  # it says `heals` or `harms`
+    if parsed.typed_mark:  # it says `heals` or `harms`
         return Kind.SUPPLY
     if parsed.label in ("armor", "soak") or parsed.spare:  # it says `armor`, `soak` or `spare`
         return Kind.ARMOR

@@ -23,7 +23,7 @@ from bot.rules.sheets.sheet import Sheet
 
 def as_stat_block(sheet: Sheet) -> str:
     """Returns the sheet as text, with a row for each heading, such as `gear: axe d8, rope`."""
-    sheet = sheet.as_it_stands()  # forgets weapons that have left it, as by a hand-over
+    sheet = sheet.without_absent_weapons()
     rows = []
     for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
         text = ", ".join(written_to_read_back(entry, sheet) for entry in entries)

@@ -34,7 +34,7 @@ class Effect(Value):
     left: Annotated[int, Field(ge=1, le=MAX_EFFECT_LENGTH)] | None = None  # Counts or rounds
     waits: bool = False  # its bearer had already acted, so the current Count is not counted
 
-    def moves(self, scores: Collection[str]) -> bool:
+    def modifies_roll_of(self, scores: Collection[str]) -> bool:
         """Returns whether the effect's `mod` changes a roll against any of these folded scores.
 
         `on` names the one score that it changes. If `on` is empty, it changes every roll.

@@ -167,14 +167,21 @@ class Gear(Entry):
         # A thrown weapon is its own ammunition. True stands in for the weapon's name, so that
         # `dart` and `dart #2` compare equal.
         ammunition = True if self.uses_itself else fold(self.uses or "")
-        attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, ammunition, self.spends)
+        attack = (
+            self.dice,
+            self.does,
+            self.hit,
+            self.hit_bonus or 0,
+            ammunition,
+            self.ammunition_per_attack,
+        )
         return (*attack, self.armor, self.spare)
 
     @property
     def identity(self) -> Identity:
         return Identity(fold(self.base_name), self.game, self.facts_in_play)
 
-    def counted(self, count: int) -> Self:
+    def with_count(self, count: int) -> Self:
         """Returns that many of it. One sword is just `sword`, but one dart is `dart x1`."""
         needs_no_number = count == 1 and self.is_weapon_or_armor and not self.uses_itself
         return self.but(quantity=None if needs_no_number else count)
@@ -201,7 +208,7 @@ class Gear(Entry):
         return 1 if self.quantity is None else self.quantity
 
     @property
-    def spends(self) -> int:
+    def ammunition_per_attack(self) -> int:
         """Returns how much ammunition one attack with it spends."""
         return self.uses_each or 1
 

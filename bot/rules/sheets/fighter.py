@@ -97,7 +97,7 @@ class Fighter(Value):
         names = {name, name.rsplit(" x", 1)[0]}  # an effect on `speed` also modifies `speed x3`
         if is_an_attack:  # an effect may be on `attacks`, or on the game's attack score
             names |= {ATTACKS, fold(self.words.attack)}
-        return [effect for effect in self.effects if effect.moves(names)]
+        return [effect for effect in self.effects if effect.modifies_roll_of(names)]
 
     @property
     def cover(self) -> int:
@@ -169,11 +169,11 @@ class Fighter(Value):
         """Returns the routine's weapons, or else the first weapon, if there is one."""
         return self.routine_at_hand or self.weapons[:1]
 
-    def as_it_stands(self) -> Self:
+    def without_absent_weapons(self) -> Self:
         """Returns the sheet with no trace of weapons that have left it, such as by a hand-over."""
         return self.but(routine=tuple(weapon.name for weapon in self.routine_at_hand), absent=())
 
-    def arms(self, typed: str | None) -> list[Gear]:
+    def weapon_per_attack(self, typed: str | None) -> list[Gear]:
         """Returns a weapon for each attack: those typed, else the routine, else the first one."""
         if typed is None:
             unarmed = Gear(name="")
@@ -264,7 +264,7 @@ class Fighter(Value):
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
         """Adds the `extra` damage to what was `rolled`, and works out how much armor stops."""
 
-    def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
+    def roll_hit_taken(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
         """Rolls this sheet's evade and the hit's damage. It returns them, and changes no health.
 
         `who` is the id of this sheet's character, under which the evade's die is recorded.

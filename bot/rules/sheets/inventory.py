@@ -46,7 +46,7 @@ class Inventory:
         thing = thing_called(name, self._by_name)
         return thing.count if thing else 0
 
-    def like(self, other: Gear) -> Gear | None:
+    def same_sort_as(self, other: Gear) -> Gear | None:
         """Finds the thing with the same numbers and name, ignoring a suffix such as `#2`."""
         names = same_things(other.base_name)
         for thing in self.things:
@@ -70,7 +70,7 @@ class Inventory:
         things, gone = dict(self._by_name), []
         for parcel in parcels:
             key = fold(parcel.name)
-            things[key] = things[key].counted(things[key].count - parcel.count)
+            things[key] = things[key].with_count(things[key].count - parcel.count)
             if things[key].is_weapon_or_armor and not things[key].count:
                 gone.append(things.pop(key))
         return replace(self, things=tuple(things.values()), away=(*self.away, *gone))
@@ -85,7 +85,7 @@ class Inventory:
         stacks = {thing.identity: thing for thing in things.values()}  # an index, for speed
         for parcel in parcels:
             if stack := _stack_for(parcel, stacks):
-                arrived = stack.counted(stack.count + parcel.count)
+                arrived = stack.with_count(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
                 # The new thing replaces an empty stack of the same name, such as `darts x0`.

@@ -30,12 +30,12 @@ class Pool(Value):
             step = 3
         return RoughPool(current=step, maximum=3)
 
-    def at(self, value: int) -> Self:
+    def with_current(self, value: int) -> Self:
         """Returns the pool with `current` set to `value`, up to its maximum. It may be negative."""
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))
 
     def plus(self, change: int) -> Self:
-        return self.at(self.current + change)
+        return self.with_current(self.current + change)
 
     def resized(self, maximum: int) -> Self:
         """Changes the maximum: `8/10` resized to 12 is `10/12`, to 9 is `8/9`, to 5 is `5/5`."""

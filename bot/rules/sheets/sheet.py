@@ -107,14 +107,14 @@ class Sheet(Fighter):
         """Returns the names of the entries that a player's character needs and this lacks."""
         return []
 
-    def outgrows(self, earlier: Self) -> bool:
+    def has_higher_scores_than(self, earlier: Self) -> bool:
         """Returns whether this sheet has more than `earlier` of anything that Merits buy."""
         return False
 
     def can_attack(self) -> bool:
         """Returns whether the sheet's usual attack has both a score and damage."""
         try:
-            usual_weapons = self.arms(typed=None)
+            usual_weapons = self.weapon_per_attack(typed=None)
             return all(self.damage_of(w) and self.attack_score(w) for w in usual_weapons)
         except Refusal:  # the sheet lacks one of the two
             return False
@@ -208,7 +208,9 @@ class Sheet(Fighter):
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""
-        return self.but(health=self.health.at(self.health.maximum) if self.health else None)
+        return self.but(
+            health=self.health.with_current(self.health.maximum) if self.health else None
+        )
 
     def written(self, entry: Entry) -> str:
         return entry.written(self.words.unit)

@@ -29,7 +29,7 @@ class Template(Value):
         """Returns the template for copies that start as the sheet is now."""
         return cls(
             gear=sheet.gear,
-            routine=sheet.as_it_stands().routine,  # without weapons that have left the sheet
+            routine=sheet.without_absent_weapons().routine,
             # `waits` holds a countdown back for one tick of a fight, so copies do not inherit it.
             effects=tuple(e.but(waits=False) for e in sheet.effects if _is_lasting(e)),
             unrolled=sheet.unrolled,
