@@ -44,7 +44,9 @@ class Upkeep:
 
     async def start(self) -> None:
         """Loads Discord's time as last saved, and finishes pending erasures, before any command."""
-        self.note_discord_time(await self._client.database.transact(retention.discord_time))
+        self.note_discord_time(
+            await self._client.database.transact(retention.last_saved_discord_time)
+        )
         await self._finish_erasures()
 
     def stop(self) -> None:
@@ -115,7 +117,7 @@ class Upkeep:
         database = self._client.database
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
-                erase_batch = erasure.batches_for(user)
+                erase_batch = erasure.batch_eraser_for(user)
                 await database.in_batches(partial(_erase_in_server, erase_batch, server))
                 await (
                     database.empty_write_ahead_log()
@@ -131,7 +133,9 @@ class Upkeep:
                 await self._erase_servers(now)
             with _logging_failure("Today's sweep of old data"):
                 for server in await database.transact(retention.servers):
-                    await database.in_batches(partial(retention.sweep_some, server=server, now=now))
+                    await database.in_batches(
+                        partial(retention.delete_expired_batch, server=server, now=now)
+                    )
                 await database.empty_write_ahead_log()
 
     async def _erase_servers(self, now: BothClocks) -> None:

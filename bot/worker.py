@@ -29,10 +29,10 @@ class Job(NamedTuple, Generic[T]):
 
 
 class Stopped(Exception):
-    """The job was stopped through its `Handle`."""
+    """The job was stopped through its `StopHandle`."""
 
 
-class Handle:
+class StopHandle:
     """Lets another thread stop a job, and any later one that is run with the same handle."""
 
     def __init__(self) -> None:
@@ -45,9 +45,9 @@ class Handle:
             self.process.terminate()
 
 
-def run(job: Job[T], handle: Handle | None = None) -> T:
+def run(job: Job[T], handle: StopHandle | None = None) -> T:
     """Runs a job in a new process and returns its result. It blocks, so call it from a thread."""
-    handle = handle or Handle()
+    handle = handle or StopHandle()
     with _start_process() as process:
         handle.process = process
         if handle.stopped:  # while the process was starting

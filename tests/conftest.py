@@ -23,8 +23,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-simcord_internals.hurry()
-tracking.QUIET = 0.01  # simcord really waits this out
+simcord_internals.shorten_idle_wait()
+tracking.QUIET_SECONDS = 0.01  # simcord really waits this out
 
 
 @pytest.fixture(autouse=True)

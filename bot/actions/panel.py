@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Answer, action
-from bot.actions.base.battles import battle_of, waiting_on_caller
+from bot.actions.base.battles import battle_of, callers_combatants_up
 from bot.actions.base.presence import ask_if_down, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
@@ -29,7 +29,7 @@ def _sides_whose_turn_it_is(table: Table, fight: Fight) -> list[list[Character]]
     """Returns the characters that the caller could act for now, in a list for each side."""
     if plays_a_latecomer(table, fight):  # their character has not joined, and so has no side
         return []
-    waiting = waiting_on_caller(table, fight)
+    waiting = callers_combatants_up(table, fight)
     if table.is_gm and not waiting:  # a GM may also act for the players' characters
         waiting = list(battle_of(table, fight).up)
     sides: dict[str, list[Character]] = {}

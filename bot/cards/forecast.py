@@ -6,7 +6,7 @@ from math import ceil
 from bot.cards.card import Card, File
 from bot.cards.text import INDENT, as_many_as_fit, escaped, italic_note, lines
 from bot.rules.analysis.forecast import Forecast
-from bot.rules.analysis.tactics import MAX_TICKS, arms_of
+from bot.rules.analysis.tactics import MAX_TICKS, ways_to_attack
 from bot.rules.battle.battle import Battle
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
@@ -96,7 +96,7 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
             f"Left out: {listed(unused)}. To count a Power, add harms or heals after its "
             "dice with /character edit. Its caster also needs its Ability."
         )
-    unarmed = [who for who, sheet in sheets.items() if not arms_of(sheet)]
+    unarmed = [who for who, sheet in sheets.items() if not ways_to_attack(sheet)]
     if unarmed:
         yield f"No attack on the sheet: {names_of(unarmed)}."
     deathless = [who for who, sheet in sheets.items() if not sheet.health]

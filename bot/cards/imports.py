@@ -243,7 +243,7 @@ def imported_card(entries_by_name: Mapping[str, str], notes: Sequence[str]) -> C
     )
 
 
-def as_imported(character: Seen) -> dict[str, str]:
+def import_receipt(character: Seen) -> dict[str, str]:
     """Returns one item for `imported_card`: `{"Goblin (NPC)": its whole sheet on one line}`."""
     sheet = character.sheet
     parts = [merits_line(character.merits)] if character.merits.awarded else []

@@ -13,7 +13,7 @@ from bot.cards.text import (
     lines,
 )
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
-from bot.rules.reading.choices import NEAR, REMOVE
+from bot.rules.reading.choices import AS_A_TYPO, REMOVE
 from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import Reading
 from bot.rules.reading.stat_block import Kind
@@ -23,9 +23,9 @@ from bot.rules.sheets.entries import Entry
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed, quote, shorten
 
-UNSAID = "?"
+STILL_TO_ASK = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
-_POWER_TO_BE_ASKED_ABOUT = f"{Kind.POWER} {UNSAID}"
+_POWER_TO_BE_ASKED_ABOUT = f"{Kind.POWER} {STILL_TO_ASK}"
 
 _MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
 
@@ -162,7 +162,7 @@ def _button_label(choice: str, entries: Sequence[Entry], described: str) -> str:
 
     `entries` are what `choice` would add. `described` is its outcome, such as `Supply: hides x12`.
     """
-    if choice == NEAR:  # a known name that is close to the typed one
+    if choice == AS_A_TYPO:  # a known name that is close to the typed one
         return entries[0].name
     if choice == REMOVE:
         return "Remove"
@@ -179,9 +179,9 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     `offer` is the review's id, and `place` is the entry's index in it.
     """
     if choice == _POWER_TO_BE_ASKED_ABOUT:
-        labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
+        labels = {f"{Kind.POWER} {name} {STILL_TO_ASK}": name for name in POWER_ABILITIES}
         return _question_card("Which Ability is it cast with?", labels, verbs, offer, place)
-    labels = {choice.replace(UNSAID, str(n)): grade.numeral for n, grade in GRADES.items()}
+    labels = {choice.replace(STILL_TO_ASK, str(n)): grade.numeral for n, grade in GRADES.items()}
     return _question_card("What is its Grade?", labels, verbs, offer, place)
 
 

@@ -8,7 +8,7 @@ from bot.records.stashes import MAX_STASHES
 from bot.rules.damage import read_damage
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.refusal import Refusal, require_short, require_within
 from bot.rules.sheets.arms import Absent
 from bot.rules.sheets.effects import MAX_EFFECTS, checked_effect
 from bot.rules.sheets.entries import (
@@ -41,15 +41,15 @@ def within_bounds(sheet: S) -> S:
     """Returns the sheet with its names tidied, or refuses it if it could not have been typed."""
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
     # These entries may include AEP, which the limit on a typed sheet does not count.
-    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
-    within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
+    require_within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
+    require_within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
     for (_, name), times in Counter(entry.key for entry in entries).items():
         if times > 1:
             raise Refusal(f"{quote(name)} is on the sheet twice.")
-    at_most("The notes", sheet.notes, MAX_BOX)
-    at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
+    require_short("The notes", sheet.notes, MAX_BOX)
+    require_short("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
     # An absent weapon has left the sheet, which remembers its place in case the weapon comes back.
-    within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
+    require_within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
     absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
 
     fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
@@ -61,7 +61,7 @@ def within_bounds(sheet: S) -> S:
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
     """Refuses a stash's numbers that could not have been typed, and tidies its names."""
     # After a move to another server, one stash may hold the things of several.
-    within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
+    require_within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
     loosest_sheet = Avatar()  # either game's things may be here, and Lejendary allows more armor
     with_fixed_quantities = (item.but(rolled_with=None) for item in gear)
     things = {item.key: _entry_within_bounds(item, loosest_sheet) for item in with_fixed_quantities}
@@ -76,18 +76,18 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
     match entry:
         case Rating(value=value, current=int(current)):  # a pool, such as `health 48/60`
             least = 1 if name == sheet.words.health else 0
-            within(name, int(value), least, MAX_POOL)
-            within(f"What is left of {name}", current, -MAX_POOL, int(value))
+            require_within(name, int(value), least, MAX_POOL)
+            require_within(f"What is left of {name}", current, -MAX_POOL, int(value))
         case Rating(value=value) if value % 0.25:  # a rating moves in quarters at the finest
             raise Refusal(f"{name} cannot be {value:g}.")
         case Rating(value=value) | Ability(score=value):
-            within(name, int(value), 0, MAX_SCORE)
+            require_within(name, int(value), 0, MAX_SCORE)
         case Gear():
-            within(f"The armor of {name}", entry.armor or 0, 0, sheet.most_armor)
-            within(f"The score of {name}", entry.hit or 0, 0, MAX_SCORE)
-            within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
-            within(f"What {name} uses", entry.ammunition_per_attack, 1, MAX_SCORE)
-            within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
+            require_within(f"The armor of {name}", entry.armor or 0, 0, sheet.most_armor)
+            require_within(f"The score of {name}", entry.hit or 0, 0, MAX_SCORE)
+            require_within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
+            require_within(f"What {name} uses", entry.ammunition_per_attack, 1, MAX_SCORE)
+            require_within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
             # These calls only check: `tidy` refuses a name that is blank or too long.
             tidy(entry.uses or name)
             tidy(entry.own_name or name)
@@ -96,7 +96,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
         case Detail(text=text):
             tidy(text)  # only checks that it is neither blank nor too long
         case Routine(weapons=weapons):
-            within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
+            require_within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
     _require_valid_dice(entry, is_health=name == sheet.words.health)
     return entry if name == entry.name else entry.model_copy(update={"name": name})
 

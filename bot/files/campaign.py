@@ -25,7 +25,7 @@ from bot.rules.dice.macros import macro_name
 from bot.rules.dice.notation import MAX_LENGTH
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
-from bot.rules.refusal import Refusal, at_most
+from bot.rules.refusal import Refusal, require_short
 from bot.rules.sheets.effects import checked_effect
 from bot.rules.sheets.entries import Rating
 from bot.rules.sheets.template import Template
@@ -261,7 +261,7 @@ def _validated(model: type[V], data: Any, *place: object) -> V:
 
 def _checked_macro(macro: Macro) -> Macro:
     try:
-        at_most("A roll", macro.dice, MAX_LENGTH)
+        require_short("A roll", macro.dice, MAX_LENGTH)
         return macro.but(name=macro_name(macro.name))
     except Refusal as refusal:
         raise Refusal(f"The macro {quote(macro.name)}: {refusal}") from None

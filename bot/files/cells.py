@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from bot.records.imports import Column, Use
 from bot.rules.reading.entry_names import is_a_name
-from bot.rules.reading.facts import after_name, without_unit
+from bot.rules.reading.facts import with_facts_read, without_unit
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry
 from bot.rules.reading.reader import EntryCollector
@@ -79,7 +79,7 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
     end_of_title = len(title)
-    parsed = after_name(ParsedEntry(text, name), at=end_of_title)
+    parsed = with_facts_read(ParsedEntry(text, name), at=end_of_title)
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 
@@ -117,7 +117,7 @@ def _read_value(cell: str, column: Column, reader: Reader, collector: EntryColle
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
         lines = split_into_lines(cell, Heading.GEAR)
         collector.add_lines([line._replace(kind_by_heading=kind) for line in lines])
-    elif is_game_score and parsed.unit == "%" and not reader.named_kind(parsed):
+    elif is_game_score and parsed.unit == "%" and not reader.kind_by_the_rules(parsed):
         # The game's rules do not accept this value, as with `Speed 12%`.
         collector.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif is_a_fraction and _takes_percent(parsed, kind, reader):
@@ -144,9 +144,11 @@ def _kind_in(column: Column, parsed: ParsedEntry, reader: Reader) -> Kind:
 def _takes_percent(parsed: ParsedEntry, kind: Kind, reader: Reader) -> bool:
     """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
-    if kind is Kind.RATING:  # `named_kind` is None unless the game knows the name and takes a `%`
-        return bool(reader.named_kind(percent))
-    return kind in (Kind.ABILITY, Kind.ARMOR) and reader.fits(percent, kind)
+    if (
+        kind is Kind.RATING
+    ):  # `kind_by_the_rules` is None unless the game knows the name and takes a `%`
+        return bool(reader.kind_by_the_rules(percent))
+    return kind in (Kind.ABILITY, Kind.ARMOR) and reader.number_suits(percent, kind)
 
 
 def is_a_heading(title: str) -> bool:

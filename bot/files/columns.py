@@ -22,7 +22,7 @@ from bot.records.imports import Column, Use
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
 from bot.rules.reading.parsed import ParsedEntry
-from bot.rules.reading.stat_block import HARM, HEADINGS, Line
+from bot.rules.reading.stat_block import DAMAGE_WORD, HEADINGS, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
@@ -33,7 +33,7 @@ _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|ful
 _WEAPON = r"(?:attack|weapon)s?"
 # A title such as `attack 2`, `weapon name` or `weapon #1 damage`.
 _WEAPON_TITLE = re.compile(
-    rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{HARM}[ #]*[0-9]*"
+    rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{DAMAGE_WORD}[ #]*[0-9]*"
 )
 
 
@@ -210,7 +210,9 @@ def _guess_from_cells(title: str, cells: Sequence[str], sheet: Sheet, context: C
     name_in_the_game = sheet.proper_name(entry_name)
     if name_in_the_game in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        numbers_suit_it = all(map(sheet.reader.named_kind, numbers))  # `Health 40%` would not
+        numbers_suit_it = all(
+            map(sheet.reader.kind_by_the_rules, numbers)
+        )  # `Health 40%` would not
         return _Guess(name_in_the_game, is_sure=numbers_suit_it and not has_a_unit)
     if name_in_the_game == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return _Guess(Use.ARMOR, is_sure=True)
@@ -226,7 +228,7 @@ def _holds_weapons(folded_title: str, numbers: Sequence[ParsedEntry]) -> bool:
     if not _WEAPON_TITLE.fullmatch(folded_title):
         return False
     # A cell such as `55` is damage under `Damage`, but may be a chance to hit under `Attack`.
-    title_says_damage = bool(re.search(HARM, folded_title))
+    title_says_damage = bool(re.search(DAMAGE_WORD, folded_title))
     return title_says_damage or all(map(is_a_counted_name, numbers))
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bot.rules.refusal import Refusal, at_most
+from bot.rules.refusal import Refusal, require_short
 
 MAX_ROWS = 1_000
 MAX_CELLS = 100_000
@@ -32,7 +32,7 @@ def within_size_limits(rows: Iterable[GridRow]) -> list[GridRow]:
     for row in rows:
         kept.append(row)
         cell_count += len(row.cells)
-        at_most(f"{row.place}: A cell", max(row.cells, key=len), MAX_CELL)
+        require_short(f"{row.place}: A cell", max(row.cells, key=len), MAX_CELL)
         if len(kept) > MAX_ROWS + HEADER_WITHIN:
             raise Refusal(TOO_MANY_ROWS)
         if cell_count > MAX_CELLS:

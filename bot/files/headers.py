@@ -16,7 +16,7 @@ _BEINGS = "creature|monster|character|avatar|hero|npc|foe|enemy|beast|unit|mob"
 _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
 
 
-_KNOWN_TITLES = set(HEADINGS).union(*(game.blank.reader.KNOWN for game in GAMES.values()))
+_KNOWN_TITLES = set(HEADINGS).union(*(game.blank.reader.OFFICIAL_NAMES for game in GAMES.values()))
 
 
 class Grid(NamedTuple):

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from bot.files.cells import fault_in, parse_cell
 from bot.records.imports import Column, Use
-from bot.rules.reading.stat_block import HARM, quoted, split_into_lines
+from bot.rules.reading.stat_block import DAMAGE_WORD, in_double_quotes, split_into_lines
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.pool import MAX_POOL
-from bot.rules.text.dice import has_dice
-from bot.rules.text.lists import with_count
+from bot.rules.text.dice import has_a_die_or_range
+from bot.rules.text.lists import split_off_count
 from bot.rules.text.vocabulary import is_plural
 
 Cell: TypeAlias = tuple[Column, str]
@@ -76,7 +76,7 @@ def weapon_pairs(columns: Sequence[Column]) -> list[WeaponColumns]:
 
 def _holds_dice(column: Column) -> bool:
     """Returns whether a column is titled like `Damage`, or its first cell is like `1d8` or `3`."""
-    return bool(re.search(HARM, column.title, re.IGNORECASE)) or _is_an_amount(column.sample)
+    return bool(re.search(DAMAGE_WORD, column.title, re.IGNORECASE)) or _is_an_amount(column.sample)
 
 
 def _is_an_amount(cell: str) -> bool:
@@ -90,7 +90,7 @@ def _weapons_that_take(dice: str, names: str) -> list[str]:
 
     `1d6` and `claw, bite` give both weapons. Names that have their own dice give none.
     """
-    if fault_in(names) or fault_in(dice) or has_dice(names):
+    if fault_in(names) or fault_in(dice) or has_a_die_or_range(names):
         return []
     has_several_amounts = "," in dice  # `1-3, 1-6` is not shared out among `claw, bite`
     if has_several_amounts or not _is_an_amount(dice):
@@ -101,9 +101,9 @@ def _weapons_that_take(dice: str, names: str) -> list[str]:
 def _weapon_entry(weapon: str, dice: str) -> str:
     """Writes a stat block's entry: `2 claws` and `1d4` give `claws x2 1d4`."""
     damage = f"{dice} damage" if dice.isdigit() else dice  # a bare `3` might be read as a score
-    name, count = with_count(weapon)
+    name, count = split_off_count(weapon)
     starts_with_2_or_more = count is not None and count > 1 and weapon[0].isdigit()
     number_is_part_of_the_name = starts_with_2_or_more and not is_plural(name)  # `2 handed sword`
     if count is None or number_is_part_of_the_name:
-        return f"{quoted(weapon)} {damage}"
+        return f"{in_double_quotes(weapon)} {damage}"
     return f"{name} x{count} {damage}"  # `name` is not quoted, so that `claws x2` is two attacks

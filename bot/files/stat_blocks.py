@@ -19,9 +19,9 @@ from bot.rules.reading.stat_block import (
     split_into_lines,
     with_bracketed_scores_on_a_row,
 )
-from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.refusal import Refusal, require_short, require_within
 from bot.rules.sheets.entries import Edit, Heading, Rating
-from bot.rules.text.dice import AMOUNT, has_dice
+from bot.rules.text.dice import AMOUNT, has_a_die_or_range
 from bot.rules.text.names import MAX_NAME, fold, matching
 from bot.rules.text.wording import quote
 
@@ -73,7 +73,9 @@ def _names_of_scores(lines: Sequence[Line]) -> list[str]:
     """Returns the names that have a number after them, such as `speed` in `speed 10`."""
     names: list[str] = []
     for line in lines:
-        if not has_dice(line.text):  # a weapon's `hit`, as in `bite d8 hit 50`, fits either game
+        if not has_a_die_or_range(
+            line.text
+        ):  # a weapon's `hit`, as in `bite d8 hit 50`, fits either game
             names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
     return names
 
@@ -83,7 +85,7 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
 
     The name comes from a `name:` line, else a title line, else `file_stem`.
     """
-    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    text = "\n".join(require_short("A stat block", text, MAX_STAT_BLOCK).splitlines())
     rows = with_bracketed_scores_on_a_row(text).split("\n")
     about: dict[str, str] = {}
     top_rows = list(takewhile(_is_blank_or_a_name, rows))
@@ -229,4 +231,4 @@ def read_merits(said: str) -> Merits | None:
         return None
     if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3}", said):
         raise Refusal(f"Merits must be a whole number, as in `700`, not {quote(said)}.")
-    return Merits().plus(within("Merits", int(said.replace(",", "")), 0, MAX_MERITS))
+    return Merits().plus(require_within("Merits", int(said.replace(",", "")), 0, MAX_MERITS))

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from bot.files.grids import MAX_CELLS, MAX_ROWS, GridRow, row_of
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.text.wording import quote
 
 MAX_UNPACKED = 30 * 2**20
@@ -40,7 +40,7 @@ def pages_of(data: bytes) -> Pages:
             pages = _ods(data, archive)
         else:
             raise Refusal("That is not a workbook. Save it as .xlsx, .ods, CSV or plain text.")
-    within("The number of a workbook's sheets", len(pages), 1, MAX_PAGES)
+    require_within("The number of a workbook's sheets", len(pages), 1, MAX_PAGES)
     return pages
 
 

@@ -21,13 +21,13 @@ Seen = NewType("Seen", Character)
 """A character as a card's readers may know it. Cards take no other kind, and mypy checks that."""
 
 
-def is_hidden(character: Character | Listing | NameAndOwner) -> bool:
+def has_hidden_sheet(character: Character | Listing | NameAndOwner) -> bool:
     return character.npc
 
 
 def seen(character: Character) -> Seen:
     """Hides an NPC's sheet, except for its rough health and the names of its effects."""
-    if not is_hidden(character):
+    if not has_hidden_sheet(character):
         return Seen(character)
     sheet = character.sheet.blank().but(
         health=_rough_health(character.sheet.health),
@@ -45,7 +45,7 @@ def all_seen(characters: Iterable[Character]) -> list[Seen]:
 
 def seen_check(check: Check, roller: Character) -> Check:
     """Hides an NPC's score and weapon bonus. The die, the outcome and other modifiers stay."""
-    if not is_hidden(roller):
+    if not has_hidden_sheet(roller):
         return check
     modifier = check.modifier
     return check._replace(
@@ -59,7 +59,7 @@ def seen_check(check: Check, roller: Character) -> Check:
 
 def seen_fight(fight: Fight, characters: Mapping[str, Character]) -> Fight:
     """Hides NPCs' initiative rolls and the scores that they cast with. The turn order stays."""
-    npcs = [c for c in fight.combatants if is_hidden(characters[c.id])]
+    npcs = [c for c in fight.combatants if has_hidden_sheet(characters[c.id])]
     for caster in npcs:
         if caster.casting:
             casting = _seen_casting(caster.casting, characters[caster.id])
@@ -89,12 +89,12 @@ def _seen_event(event: battle.Event, characters: Mapping[str, Character]) -> bat
                 results=[_seen_result(result, characters[result.who]) for result in event.results],
             )
         case battle.Used(who=who, thing=thing):
-            if is_hidden(characters[who]):
+            if has_hidden_sheet(characters[who]):
                 event = event._replace(thing=thing.but(quantity=None), left=None)
             results = [_seen_result(result, characters[result.who]) for result in event.results]
             return event._replace(results=results)
     subject = characters[event.who]
-    return _seen_npc_event(event, subject) if is_hidden(subject) else event
+    return _seen_npc_event(event, subject) if has_hidden_sheet(subject) else event
 
 
 def _seen_npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
@@ -140,13 +140,13 @@ def _without_duration(effect: Effect) -> Effect:
 def _seen_attack(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
     """Redacts an attack: an NPC attacker's score, and an NPC victim's armor and health."""
     attack, attacker = struck.attack, characters[struck.who]
-    if is_hidden(attacker):
+    if has_hidden_sheet(attacker):
         check = seen_check(attack.check, attacker)
         # Which score was rolled would reveal whether the NPC has a Weapons Ability.
         check = check._replace(score=check.score._replace(name=""))
         struck = struck._replace(attack=attack._replace(check=check, used_fallback_score=False))
     victim = attacker if attack.self_hit else characters.get(struck.target or "")
-    if struck.landing and victim and is_hidden(victim):
+    if struck.landing and victim and has_hidden_sheet(victim):
         return struck._replace(
             landing=_seen_landing(struck.landing, victim), health=_rough_health(struck.health)
         )
@@ -155,7 +155,7 @@ def _seen_attack(struck: battle.Struck, characters: Mapping[str, Character]) -> 
 
 def _seen_result(result: battle.Result, target: Character) -> battle.Result:
     """Redacts the harm or healing of `target`, if that is an NPC."""
-    if isinstance(result, battle.Unreached) or not is_hidden(target):  # nothing to hide
+    if isinstance(result, battle.Unreached) or not has_hidden_sheet(target):  # nothing to hide
         return result
     if isinstance(result, battle.Landed):
         result = result._replace(landing=_seen_landing(result.landing, target))
@@ -177,7 +177,7 @@ def _seen_landing(landing: Landing, npc: Character) -> Landing:
 
 def _seen_casting(casting: Casting, caster: Character) -> Casting:
     """Hides the score that an NPC casts with."""
-    return casting.but(score=_without_value(casting.score)) if is_hidden(caster) else casting
+    return casting.but(score=_without_value(casting.score)) if has_hidden_sheet(caster) else casting
 
 
 def _without_value(score: Score) -> Score:
@@ -194,7 +194,7 @@ def seen_log_events(
 ) -> list[LogEvent]:
     """Returns log events as a player may read them."""
     shown = (
-        _seen_log_event(event, is_hidden(look_up_character(logged.subject_of(event))))
+        _seen_log_event(event, has_hidden_sheet(look_up_character(logged.subject_of(event))))
         for event in events
     )
     return [event for event in shown if event is not None]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
 from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
-from bot.rules.refusal import Misspelled, Refusal, within
+from bot.rules.refusal import Misspelled, Refusal, require_within
 from bot.rules.text.dice import AMOUNT, DIE
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -102,14 +102,14 @@ def read_damage(text: str) -> Damage:
     is_a_backwards_range = not terms and " - " in spec.parts  # `20-4` parses as a subtraction
     if is_a_backwards_range:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
-    within("The number of dice", sum(term.times for term in terms), 0, MAX_DAMAGE_DICE)
-    return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
+    require_within("The number of dice", sum(term.times for term in terms), 0, MAX_DAMAGE_DICE)
+    return Damage(tuple(terms), require_within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
 
 
 def _term(dice: Dice) -> Term:
     top = dice.sides + dice.offset  # the range `21-30` is parsed as a d10 with an offset of 20
-    within("The sides of a damage die", top, 1, MAX_DAMAGE_SIDES)
-    within("The number of dice", dice.count, 1, MAX_DAMAGE_DICE)
+    require_within("The sides of a damage die", top, 1, MAX_DAMAGE_SIDES)
+    require_within("The number of dice", dice.count, 1, MAX_DAMAGE_DICE)
     return Term(dice.count, top, dice.least if dice.is_range else None)
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
 from bot.rules.damage import Damage, Rolled
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
@@ -52,13 +52,13 @@ def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
     if not number:
         raise Refusal(f"Here `{option}` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
     sign, digits = number.groups()
-    return Modifier(within("A modifier", int(sign + digits), -MAX_SCORE, MAX_SCORE))
+    return Modifier(require_within("A modifier", int(sign + digits), -MAX_SCORE, MAX_SCORE))
 
 
 def bare_score(typed: str) -> int | None:
     """Returns the number in text such as `15`, `(15)` or `30%`, or None for anything else."""
     number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", normalized(typed))
-    return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
+    return require_within("A score", int(number[1]), 0, MAX_SCORE) if number else None
 
 
 class Special(StrEnum):

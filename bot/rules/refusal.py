@@ -78,13 +78,13 @@ def offering_spellings_for(option: str, before: str = "") -> Iterator[None]:
         ) from None
 
 
-def within(what: str, number: int, least: int, most: int) -> int:
+def require_within(what: str, number: int, least: int, most: int) -> int:
     if not least <= number <= most:
         raise Refusal(f"{what} must be from {least:,} to {most:,}.")
     return number
 
 
-def at_most(what: str, text: str, limit: int) -> str:
+def require_short(what: str, text: str, limit: int) -> str:
     if len(text) > limit:
         raise Refusal(f"{what} can be at most {limit:,} characters long; that is {len(text):,}.")
     return text

@@ -43,7 +43,7 @@ async def seat_samples(stage: Stage) -> None:
 @asynccontextmanager
 async def open_stage() -> AsyncIterator[Stage]:
     """Yields a stage whose bot has a temporary database."""
-    simcord_internals.hurry()
+    simcord_internals.shorten_idle_wait()
     with tempfile.TemporaryDirectory(prefix="rollunder-") as folder:
         dice = LoadedDice()
         bot = create_bot(Config(database=Path(folder, "sandbox.db")), roll=dice)

@@ -14,7 +14,7 @@ _FIRST_ID = 26
 _SECONDS_PER_FRAME = 0.25  # seconds between looks at what the bot has sent
 
 
-def hurry() -> None:
+def shorten_idle_wait() -> None:
     """Cuts simcord's 50 ms wait after each action, which is 20 times what the bot needs."""
     # The wait is the default of the keyword argument `idle`, in seconds.
     defaults: Any = simcord.Env._settle_internal.__kwdefaults__

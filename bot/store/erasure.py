@@ -20,7 +20,7 @@ ErasureBatch: TypeAlias = Callable[[Store], bool]
 _BATCH_SIZE = 100  # rows
 _LARGE_BATCH_SIZE = 500
 
-OF_MEMBERS = ("uploads", "members")
+TABLES_WITH_A_USER_COLUMN = ("uploads", "members")
 """The tables, besides repositories and the log, whose `user` column names a row's member."""
 
 
@@ -43,7 +43,7 @@ def pending(connection: Connection) -> list[tuple[int, int]]:
     return connection.execute("SELECT server, user FROM pending_erasures").fetchall()
 
 
-def batches_for(user: int) -> ErasureBatch:
+def batch_eraser_for(user: int) -> ErasureBatch:
     """Returns a function that erases one batch, and returns True while there is more to erase.
 
     It erases the member `user`, or the whole server if that is 0. After the last batch, it takes
@@ -261,7 +261,7 @@ def _erase_live_records(store: Store, forgotten: Forgotten) -> None:
     for layout in LAYOUTS:
         rows = store.execute_for_server(f"SELECT key, data FROM {layout.table} WHERE server = ?")
         _erase_in_records(store.repository(layout), forgotten, rows)
-    for table in OF_MEMBERS:
+    for table in TABLES_WITH_A_USER_COLUMN:
         store.execute_for_server(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
     store.execute_for_server("DELETE FROM departed WHERE server = ? AND owner = ?", user)
     # Another member's pending upload may be an export that holds this member's characters.

@@ -112,7 +112,7 @@ def latest_gm(store: Store, room: int, scene: int) -> int | None:
     return row[0] if row else None
 
 
-def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
+def rolled_faces(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
     """Yields (member, character id or "", die's sides, face) for the room's checks and attacks.
 
     A die that was used again after an undo is marked `reused`, and counts only the first time.
@@ -136,7 +136,7 @@ def latest_change(store: Store) -> int:
     return int(store.execute_for_server(query).fetchone()[0])
 
 
-def numbered(store: Store, number: int) -> LogEntry | None:
+def entry_numbered(store: Store, number: int) -> LogEntry | None:
     return _first_entry(store, "log WHERE server = ? AND number = ?", (store.server, number))
 
 
@@ -153,7 +153,7 @@ def _first_entry(store: Store, source: str, parameters: Any) -> LogEntry | None:
     return LogEntry._make(row) if row else None
 
 
-def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
+def entry_blocking_undo(store: Store, entry: LogEntry) -> LogEntry | None:
     """Returns the entry that blocks undoing `entry`, if any.
 
     That is the latest action since, not itself undone, that wrote one of the same rows. Changing
@@ -181,10 +181,10 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
     )
 
 
-def first_made(store: Store, entry: LogEntry | None) -> LogEntry | None:
+def original_action(store: Store, entry: LogEntry | None) -> LogEntry | None:
     """Follows an undo or a redo back to the original action. Other entries come back as is."""
     while entry and entry.undoes:  # a redo undoes an undo, which undid the action
-        entry = numbered(store, entry.undoes)
+        entry = entry_numbered(store, entry.undoes)
     return entry
 
 

@@ -65,7 +65,7 @@ def note_use_without_bot(connection: Connection, server: int, now: int) -> None:
     )
 
 
-def discord_time(connection: Connection) -> int:
+def last_saved_discord_time(connection: Connection) -> int:
     """Returns Discord's time at the last sweep."""
     return int(connection.execute("SELECT at FROM clock").fetchone()[0])
 
@@ -123,7 +123,7 @@ def servers(connection: Connection) -> list[int]:
     return [server for (server,) in connection.execute("SELECT server FROM servers")]
 
 
-def sweep_some(connection: Connection, server: int, now: BothClocks) -> bool:
+def delete_expired_batch(connection: Connection, server: int, now: BothClocks) -> bool:
     """Deletes a batch of expired log entries, and returns True if there were any.
 
     Once there are none, it deletes the server's other expired rows and returns False.

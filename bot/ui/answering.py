@@ -35,7 +35,7 @@ from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into_form
 from bot.ui.sending import defer, ignoring_discord_failures, is_answered, post
 from bot.ui.sharpening import deliver_and_sharpen
-from bot.worker import RESTARTING, Handle, Job, Stopped
+from bot.worker import RESTARTING, Job, StopHandle, Stopped
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ async def act_on_file(
 ) -> None:
     """Downloads the file, runs the action with it as the first argument, and sends the answer."""
 
-    async def download_and_perform(handle: Handle) -> Reply:
+    async def download_and_perform(handle: StopHandle) -> Reply:
         check_size(file.size)
         # Queue before downloading, so that a server's waiting files are not all in memory.
         async with interaction.client.workers.queued(interaction.guild_id or 0, "files"):
@@ -175,7 +175,9 @@ def _error_card(error: Exception) -> Card:
     )
 
 
-async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
+async def _perform(
+    interaction: Interaction, work: Work, access: Access, handle: StopHandle
+) -> Reply:
     """Runs `work`, and any transactions and worker jobs that it leads to. Returns the reply.
 
     An import, for example, reads its file in a worker, and saves in a later transaction.
@@ -228,7 +230,7 @@ async def _perform_and_answer(interaction: Interaction, work: Work, access: Acce
 
 
 async def _answer(
-    interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
+    interaction: Interaction, work: Callable[[StopHandle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
     """Runs `work` and sends its reply, unless the bot is stopping or the interaction is a repeat.
 
@@ -243,7 +245,7 @@ async def _answer(
 
 
 async def _run_and_send(
-    interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
+    interaction: Interaction, work: Callable[[StopHandle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
     """Runs `work` and sends its reply, within the three seconds that Discord allows.
 
@@ -261,14 +263,14 @@ async def _run_and_send(
 
     # A late interaction is deferred sooner, but never so soon that quick work cannot finish.
     defer_after = _DEFER_AFTER_SECONDS - min(seconds_late, _SAFE_SECONDS_LATE)
-    handle = Handle()  # by which a later press can stop the work
+    handle = StopHandle()  # by which a later press can stop the work
     reply = await _deferring_if_slow(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):
         lateness.note_answered(age_on_arrival)
 
 
-async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:
+async def _send_reply(interaction: Interaction, reply: Reply | None, handle: StopHandle) -> None:
     """Sends a reply in the way that its kind needs. `handle` can stop the reply's `slower_job`."""
     if reply is None:  # a later press has stopped the work, and taken its card over
         await _try_to_defer(interaction)

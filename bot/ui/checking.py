@@ -21,7 +21,7 @@ from bot.ui.sending import (
     post_in_channel,
 )
 from bot.ui.sent import SentMessage
-from bot.worker import Handle, Job
+from bot.worker import Job, StopHandle
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ async def check_set_up(interaction: Interaction) -> None:
         with failures.trying(Trial.DELETE):
             await message.delete(client)
     with failures.trying(Trial.WORKER):
-        await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
+        await client.workers.run(interaction.guild_id or 0, _CHART, StopHandle())
     with ignoring_discord_failures():
         await post(interaction, check_card(failures.reasons, missing_permissions(interaction)))
 

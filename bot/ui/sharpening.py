@@ -8,11 +8,11 @@ from bot.rules.refusal import Refusal
 from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
 from bot.ui.sending import ignoring_discord_failures, rewrite
-from bot.worker import Handle, Job, Stopped
+from bot.worker import Job, StopHandle, Stopped
 
 
 async def deliver_and_sharpen(
-    interaction: Interaction, quick_reply: Reply, slower_job: Job[Card], handle: Handle
+    interaction: Interaction, quick_reply: Reply, slower_job: Job[Card], handle: StopHandle
 ) -> None:
     """Sends `quick_reply`, and then redraws it with the more exact card of `slower_job`.
 

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 _REMOVAL_TRIES = 5
 _SLOW_POST_SECONDS = 1.0  # after which a post is taken to be waiting on the rate limit
-QUIET = 1.0  # seconds without another roll, after which the tracker moves down
+QUIET_SECONDS = 1.0  # seconds without another roll, after which the tracker moves down
 
 
 def with_tracker_and_pings(card: Card, live: LiveTracker | None, pings: Sequence[int]) -> Card:
@@ -56,7 +56,7 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
     if live.fight_goes_on and needs_only_moving:
         # Wait for a pause, so that a burst of rolls moves the tracker only once.
         newest_before_wait = live.newest_post_id
-        await asyncio.sleep(QUIET)
+        await asyncio.sleep(QUIET_SECONDS)
         if live.newest_post_id != newest_before_wait:
             return  # the action that posted meanwhile will move the tracker
 

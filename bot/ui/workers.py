@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot import worker
 from bot.rules.refusal import Refusal
-from bot.worker import Handle, Job, Stopped
+from bot.worker import Job, StopHandle, Stopped
 
 T = TypeVar("T")
 
@@ -25,9 +25,9 @@ class Workers:
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
 
-        self._running: set[Handle] = set()
+        self._running: set[StopHandle] = set()
         # For each message id, the one job that may draw its result there.
-        self._job_by_message: WeakValueDictionary[int, Handle] = WeakValueDictionary()
+        self._job_by_message: WeakValueDictionary[int, StopHandle] = WeakValueDictionary()
         self._shutting_down = False
 
     @asynccontextmanager
@@ -43,16 +43,16 @@ class Workers:
         finally:
             self._waiting -= Counter([key])  # unlike `[key] -= 1`, this drops a count of 0
 
-    async def run(self, server: int, job: Job[T], handle: Handle) -> T:
+    async def run(self, server: int, job: Job[T], handle: StopHandle) -> T:
         async with self.queued(server, "jobs"):
             return await self._run(job, handle)
 
-    async def run_in_background(self, server: int, job: Job[T], handle: Handle) -> T:
+    async def run_in_background(self, server: int, job: Job[T], handle: StopHandle) -> T:
         """Runs one such job at a time, so that a worker stays free for anyone who is waiting."""
         async with self.queued(server, "background"), self._background_lock:
             return await self._run(job, handle)
 
-    async def _run(self, job: Job[T], handle: Handle) -> T:
+    async def _run(self, job: Job[T], handle: StopHandle) -> T:
         """Runs the job once a worker is free. Raises `Stopped` if `handle` stops it."""
         async with self._free_workers:
             self._running.add(handle)
@@ -67,14 +67,14 @@ class Workers:
             finally:
                 self._running.remove(handle)
 
-    def stop_earlier_job(self, message_id: int, handle: Handle) -> None:
+    def stop_earlier_job(self, message_id: int, handle: StopHandle) -> None:
         """Stops any other job that was to redraw the message, and reserves it for `handle`."""
         earlier = self._job_by_message.get(message_id)
         if earlier and earlier is not handle:
             earlier.stop()
         self._job_by_message[message_id] = handle
 
-    def claim(self, message_id: int, handle: Handle) -> bool:
+    def claim(self, message_id: int, handle: StopHandle) -> bool:
         """Reserves the redrawing of a message for `handle`. Returns False if another job has it."""
         return self._job_by_message.setdefault(message_id, handle) is handle
 

@@ -59,7 +59,7 @@ async def test_an_export_too_large_for_one_file_comes_in_parts(table, monkeypatc
         for number in range(20):
             await table(f"{member}: /macro save name:zap{number} dice:d6")
     whole = json.loads(table.file_from(await table("gm: /data export")))
-    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    monkeypatch.setattr(exporting, "_MAX_PART_BYTES", 4_000)
     parts, other = await every_part(table, "gm: /data export"), table.another_server()
     monkeypatch.undo()
     continued = [part for part in parts if b'"earlier_lines": 0' not in part and b"Aria" in part]
@@ -75,7 +75,7 @@ async def test_an_export_too_large_for_one_file_comes_in_parts(table, monkeypatc
 
 async def test_parts_are_of_one_moment(table, monkeypatch):
     await with_a_long_ledger(table, 70)
-    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    monkeypatch.setattr(exporting, "_MAX_PART_BYTES", 4_000)
     earlier = await every_part(table, "gm: /data export")
     await table("gm: /data export")
     await table("gm: /item name:gold change:+100 who:Aria")
@@ -88,7 +88,7 @@ async def test_parts_are_of_one_moment(table, monkeypatch):
 async def test_a_parts_receipt_names_those_still_to_come(table, monkeypatch):
     for number in range(12):
         await table(f"gm: /character new lejendary name:Orc {number} stats:H 20 npc:true")
-    monkeypatch.setattr(exporting, "_ROOM", 7_000)
+    monkeypatch.setattr(exporting, "_MAX_PART_BYTES", 7_000)
     parts, other = await every_part(table, "gm: /data export"), table.another_server()
     assert len(parts) == 3
 
@@ -110,7 +110,7 @@ async def test_a_parts_receipt_names_those_still_to_come(table, monkeypatch):
 
 async def test_a_part_given_twice_changes_nothing(table, monkeypatch):
     await with_a_long_ledger(table, 70)
-    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    monkeypatch.setattr(exporting, "_MAX_PART_BYTES", 4_000)
     parts, other = await every_part(table, "gm: /data export"), table.another_server()
     for part in [*parts, *parts[:2]]:
         if "Replace" in (await other.attach("gm: /data import", "c.json", part)).buttons:
@@ -120,7 +120,7 @@ async def test_a_part_given_twice_changes_nothing(table, monkeypatch):
 
 async def test_one_avatars_long_ledger_comes_in_parts_too(table, monkeypatch):
     await with_a_long_ledger(table, 70)
-    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    monkeypatch.setattr(exporting, "_MAX_PART_BYTES", 4_000)
     parts = await every_part(table, "gm: /character export who:Aria")
     ledgers = [json.loads(part)["characters"][0]["ledger"] for part in parts]
     assert len(parts) > 2

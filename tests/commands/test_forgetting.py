@@ -153,7 +153,12 @@ async def test_erasure_knows_every_table_and_kind_of_record(table):
         {"servers", "trackers", "clock", "erasures", "pending_erasures"},
     )
     repositories = {layout.table: layout.model for layout in LAYOUTS}
-    assert set(table.rows()) == {*repositories, *erasure.OF_MEMBERS, *history, *of_nobody}
+    assert set(table.rows()) == {
+        *repositories,
+        *erasure.TABLES_WITH_A_USER_COLUMN,
+        *history,
+        *of_nobody,
+    }
     forgotten = Forgotten(1, frozenset(), lambda _: None)
     for name, model in repositories.items():
         (row, *_) = table.rows(name)[name]

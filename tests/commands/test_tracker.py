@@ -58,7 +58,7 @@ async def test_a_change_that_the_tracker_does_not_show_sends_no_edit(fight):
 
 
 async def test_a_burst_of_rolls_moves_the_tracker_once(fight, monkeypatch):
-    monkeypatch.setattr(tracking, "QUIET", 0.3)
+    monkeypatch.setattr(tracking, "QUIET_SECONDS", 0.3)
     before = len(fight.env.http_requests)
     await fight.at_once(*(f"player{n}: /roll d6" for n in (1, 2, 3)))
     posts = [r for r in fight.env.http_requests[before:] if r.path.startswith("/channels")]

@@ -10,7 +10,7 @@ from bot.actions.checks import health
 from bot.actions.fight import attacks
 from bot.actions.things import items
 from bot.records import logged
-from bot.rules.reading.stat_block import quoted
+from bot.rules.reading.stat_block import in_double_quotes
 from tests.laws.play import CASTS, Play, WhatIf
 
 
@@ -42,12 +42,14 @@ def there_and_back(what_if, chance, giver, taker):
     """Returns whether the giver had anything to hand over."""
     if not (things := [thing for thing in giver.inventory.things if thing.count]):
         return False
-    name, change = chance.choice([("everything", "all"), (quoted(chance.choice(things).name), "1")])
+    name, change = chance.choice(
+        [("everything", "all"), (in_double_quotes(chance.choice(things).name), "1")]
+    )
     before = totals(what_if)
     arrived = hand_over(what_if, name, change, giver.id, taker)
     assert totals(what_if) == before
     for gain in chance.sample(arrived, len(arrived)):
-        hand_over(what_if, quoted(gain.item), str(gain.change), taker, giver.id)
+        hand_over(what_if, in_double_quotes(gain.item), str(gain.change), taker, giver.id)
     assert totals(what_if) == before
     return True
 

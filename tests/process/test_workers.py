@@ -12,7 +12,7 @@ from bot import worker
 from bot.actions.odds import calculations
 from bot.rules.refusal import Refusal
 from bot.ui.workers import WORKERS, Workers
-from bot.worker import MEGABYTES, Handle, Job
+from bot.worker import MEGABYTES, Job, StopHandle
 
 
 async def test_background_jobs_leave_a_worker_free_for_an_answer(monkeypatch):
@@ -20,10 +20,12 @@ async def test_background_jobs_leave_a_worker_free_for_an_answer(monkeypatch):
     monkeypatch.setattr(worker, "run", lambda job, _: job())
     workers = Workers()
     background = [
-        workers.run_in_background(server, lambda: answered.wait(5), Handle())
+        workers.run_in_background(server, lambda: answered.wait(5), StopHandle())
         for server in range(WORKERS)
     ]
-    *saw_the_answer, _ = await asyncio.gather(*background, workers.run(0, answered.set, Handle()))
+    *saw_the_answer, _ = await asyncio.gather(
+        *background, workers.run(0, answered.set, StopHandle())
+    )
     assert saw_the_answer == [True] * WORKERS
 
 

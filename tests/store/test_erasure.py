@@ -84,7 +84,7 @@ def long_history(database):
 def test_a_long_history_is_erased_to_its_end_a_little_at_a_time(database):
     long_history(database)
     erasure.record(database, SERVER, LEAVER, 0)
-    batch = erasure.batches_for(LEAVER)
+    batch = erasure.batch_eraser_for(LEAVER)
     assert batch(Store(database, SERVER))
     assert erasure.pending(database) == [(SERVER, LEAVER)]
     assert finish(database, batch) >= 10
@@ -97,7 +97,7 @@ def test_a_long_history_is_erased_to_its_end_a_little_at_a_time(database):
 def test_a_character_gained_partway_is_erased_from_the_start_of_the_history(database):
     long_history(database)
     write_entry(database, 1, STAYER, [harmed(MIRA)], as_it_was(MIRA))
-    batch = erasure.batches_for(LEAVER)
+    batch = erasure.batch_eraser_for(LEAVER)
     for _ in range(8):
         assert batch(Store(database, SERVER))
     Store(database, SERVER).characters.put(MIRA.but(owner=LEAVER))
@@ -108,7 +108,7 @@ def test_a_character_gained_partway_is_erased_from_the_start_of_the_history(data
 def test_a_server_is_erased_in_batches_and_its_neighbour_stays(database):
     long_history(database)
     Store(database, SERVER + 1).characters.put(MIRA)
-    batch = erasure.batches_for(0)
+    batch = erasure.batch_eraser_for(0)
     assert batch(Store(database, SERVER))
     assert len(Store(database, SERVER).characters.all()) == 2
     finish(database, batch)
@@ -132,7 +132,7 @@ def test_a_server_is_erased_in_batches_and_its_neighbour_stays(database):
 )
 def test_what_is_left_of_a_log_entry(database, user, events, before, left):
     write_entry(database, 1, user, events, *before)
-    finish(database, erasure.batches_for(LEAVER))
+    finish(database, erasure.batch_eraser_for(LEAVER))
     assert entries(database).get(1) == left
 
 
@@ -140,7 +140,7 @@ def test_an_old_sentence_goes_only_if_it_is_about_their_character(database):
     theirs, others = ([logged.OldSentence(text="hit someone", about=(c.id,))] for c in (ARIA, MIRA))
     write_entry(database, 1, STAYER, theirs, as_it_was(MIRA))
     write_entry(database, 2, STAYER, others, as_it_was(MIRA.but(owner=LEAVER)))
-    finish(database, erasure.batches_for(LEAVER))
+    finish(database, erasure.batch_eraser_for(LEAVER))
     assert entries(database) == {1: (STAYER, ERASED), 2: (STAYER, others)}
     assert (
         database.execute("SELECT shelf, key, data FROM journal").fetchall() == [as_it_was(MIRA)] * 2
@@ -195,7 +195,7 @@ def test_a_member_with_no_character_leaves_the_log_and_the_members(database):
     write_entry(database, -500, gm, [harmed(MIRA)])
     write_entry(database, 1, STAYER, [harmed(MIRA)], as_it_was(MIRA))
     write_entry(database, 2, gm, [harmed(MIRA)], as_it_was(ARIA.but(owner=gm)))
-    finish(database, erasure.batches_for(gm))
+    finish(database, erasure.batch_eraser_for(gm))
     assert entries(database) == {1: (STAYER, [harmed(MIRA)]), 2: (None, ERASED)}
     assert not any(trace in everything(database) for trace in (str(gm), "Gail"))
 
@@ -204,7 +204,7 @@ def test_their_character_leaves_the_fight_that_it_is_in(database):
     combatants = tuple(Combatant(id=c.id, side=c.id) for c in (ARIA, MIRA))
     fight = Fight(id="1", channel=1, room=1, game="lejendary", combatants=combatants)
     Store(database, SERVER).fights.put(fight)
-    finish(database, erasure.batches_for(LEAVER))
+    finish(database, erasure.batch_eraser_for(LEAVER))
     assert Store(database, SERVER).fights.get(1).combatants == combatants[1:]
 
 

@@ -105,7 +105,7 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
     return []
 
 
-def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
+def callers_combatants_up(table: Table, fight: Fight) -> list[Combatant]:
     """Returns the caller's combatants whose turn it is."""
     up = battle_of(table, fight).up
     return [combatant for combatant in up if table.is_callers_own(table.character(combatant.id))]

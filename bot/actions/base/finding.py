@@ -22,7 +22,7 @@ from bot.rules.text.names import (
     hint,
     matching,
     near_misses,
-    which,
+    which_one_question,
     without_article,
 )
 from bot.rules.text.wording import listed, quote
@@ -95,7 +95,7 @@ def find_among(
     if len(matches) > 1:
         matches = [c for c in matches if is_here(table, c)] or matches
     if len(matches) > 1:
-        raise which(typed, ids_by_name(matches), option)
+        raise which_one_question(typed, ids_by_name(matches), option)
     if matches:
         return table.character(matches[0].id)
     raise _nobody_called(table, typed, listings, option, to_make)
@@ -153,11 +153,11 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
         character = find_among(table, typed, candidates, option)
     table.named_by_caller.add(character.id)  # the answer is made private if that is an unmet NPC
     if in_play and table.rolls_sheet_dice:
-        return with_sheet_dice_rolled(table, character)
+        return roll_and_save_sheet_dice(table, character)
     return character
 
 
-def with_sheet_dice_rolled(table: Table, character: Character) -> Character:
+def roll_and_save_sheet_dice(table: Table, character: Character) -> Character:
     """Rolls and saves any ratings and quantities that the sheet still has as dice."""
     if not character.sheet.unrolled:
         return character

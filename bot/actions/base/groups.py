@@ -19,7 +19,7 @@ from bot.actions.base.party import (
 )
 from bot.actions.base.presence import (
     combatants,
-    without_the_absent,
+    leave_out_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character
@@ -61,7 +61,7 @@ class _StartsOfNames(Container[str]):
         return any(name.startswith(starts) for name in self._names)
 
 
-def parts_named(table: Table, typed: str) -> list[str]:
+def split_names(table: Table, typed: str) -> list[str]:
     """Splits `Ann, Bob and Cy` into its names, but not inside a name such as Salt and Pepper."""
     return parts_of(typed, _StartsOfNames(table)) if SEPARATOR.search(typed) else [typed]
 
@@ -81,7 +81,7 @@ def find_several(
     `party_anywhere`: `party` means every member, in whatever scene, and no companions.
     """
     search = _Search(table, option, game, whole_groups, party_anywhere)
-    parts = parts_named(table, typed)
+    parts = split_names(table, typed)
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
         # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
@@ -176,5 +176,5 @@ def _who_failed_the_call(table: Table, typed: str, option: str) -> list[Characte
 def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
     """Returns the named characters who are present, or else the caller's own."""
     if who:
-        return without_the_absent(table, find_several(table, who, game=game))
+        return leave_out_the_absent(table, find_several(table, who, game=game))
     return [acting_character(table, None, game)]

@@ -22,7 +22,7 @@ def game_here(table: Table) -> str | None:
     return games.pop() if len(games) == 1 else None
 
 
-def ask_game(table: Table, typed: str | None) -> str:
+def game_or_ask(table: Table, typed: str | None) -> str:
     """Returns the game that was typed, or else this table's. It asks if there is neither."""
     game = typed.lower() if typed else game_here(table)
     if game is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 
 from bot.actions.base.action import ACTIONS, Answer, Asked, action
-from bot.actions.base.battles import waiting_on_caller
+from bot.actions.base.battles import callers_combatants_up
 from bot.actions.base.calls import last_call
 from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import combatants
@@ -60,7 +60,9 @@ def _situation(table: Table, options: Mapping[str, object]) -> str:
     actors = own
     who_is_left_empty = "who" in options and options["who"] is None
     if table.fight and who_is_left_empty:  # `who` then defaults to those whose turn it is
-        actors = sorted(combatant.id for combatant in waiting_on_caller(table, table.fight)) or own
+        actors = (
+            sorted(combatant.id for combatant in callers_combatants_up(table, table.fight)) or own
+        )
     npcs_in_the_fight = sorted(character.id for character in combatants(table) if character.npc)
     call_id, _ = last_call(table) or ("", None)  # which decides whom `failed` means
     return sha256(f"{own} {actors} {npcs_in_the_fight} {call_id}".encode()).hexdigest()

@@ -10,7 +10,7 @@ from bot.cards.card import Card
 from bot.records import logged
 from bot.records.characters import Listing
 from bot.records.logged import LogEvent
-from bot.records.redaction import is_hidden
+from bot.records.redaction import has_hidden_sheet
 from bot.store.store import listing_of
 
 # An action with one of these is played in front of the players, whomever it names.
@@ -65,7 +65,7 @@ def _npcs_named_or_deleted(table: Table, ids: Iterable[str]) -> dict[str, Listin
     """Returns, by id, the NPCs among `ids` and any NPC that this action has deleted."""
     present = map(listing_of, table.store.characters.rows(ids))
     deleted = (old for old, new in table.store.changed_characters() if old and not new)
-    return {c.id: c for c in (*present, *deleted) if is_hidden(c)}
+    return {c.id: c for c in (*present, *deleted) if has_hidden_sheet(c)}
 
 
 def _npcs_to_keep_secret(

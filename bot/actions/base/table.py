@@ -11,7 +11,7 @@ from bot.cards.offers import buttons_for
 from bot.records.characters import Character, Listing
 from bot.records.log import MAX_LOOK_BACK, LogEntry, Undoer
 from bot.records.offers import AnyTerms, Offer, SameDice, Terms
-from bot.records.redaction import Seen, is_hidden, seen
+from bot.records.redaction import Seen, has_hidden_sheet, seen
 from bot.records.settings import Settings
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
@@ -157,7 +157,7 @@ class Table:
 
     def as_caller_may_see(self, character: Character) -> Seen:
         """Returns the character as the caller may see it. Only a GM sees an NPC's whole sheet."""
-        if not (self.is_gm and is_hidden(character)):
+        if not (self.is_gm and has_hidden_sheet(character)):
             return seen(character)  # hides an NPC's sheet
         self.shows_an_npcs_sheet = True  # makes the action's answer private
         return Seen(character)  # hides nothing

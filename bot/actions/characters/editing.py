@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, Writing, action
 from bot.actions.base.finding import acting_character
-from bot.actions.base.party import ask_game
+from bot.actions.base.party import game_or_ask
 from bot.actions.base.questions import run_again
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
@@ -19,7 +19,7 @@ from bot.actions.characters.roster import (
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, pending_edits_card, portrait_card, sheet_form
-from bot.cards.review import UNSAID, VERBS_FOR_TEXT, entry_card, power_card, review_card
+from bot.cards.review import STILL_TO_ASK, VERBS_FOR_TEXT, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt_card
 from bot.records import logged
@@ -70,7 +70,7 @@ def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answ
     `choice` is the index of the pressed name, among those that the question offered to make.
     """
     name = table.terms_of(offer, Question).to_make[choice]
-    game = table.fight.game if table.fight else ask_game(table, game)
+    game = table.fight.game if table.fight else game_or_ask(table, game)
     draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
     _require_may_create(table, draft)
     return _open_the_form(table, draft)
@@ -192,7 +192,7 @@ def pick(table: Table, offer: str, place: int) -> Card:
 @action("editing.choose")
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
-    if choice.endswith(UNSAID):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
+    if choice.endswith(STILL_TO_ASK):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
         question = power_card(choice, VERBS_FOR_TEXT, offer, place)
         return question.in_place_of(table.caller.pressed_message_id)
     draft = table.use_up_offer(offer, Draft)

@@ -14,13 +14,13 @@ from bot.records import logged
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
 from bot.records.redaction import Seen, all_seen, seen
-from bot.rules.refusal import at_most
+from bot.rules.refusal import require_short
 from bot.rules.text.names import fold
 
 MAX_SPEECH = 1_500
 
 
-def looked_up(table: Table, who: str | None, game: str | None = None) -> Character:
+def named_or_own_character(table: Table, who: str | None, game: str | None = None) -> Character:
     """Returns the named character, or else the caller's own. Looking needs no rights."""
     if who is None:
         return acting_character(table, None, game, in_play=False)
@@ -36,7 +36,7 @@ def player_of(table: Table, character: Character) -> str:
 def sheet(table: Table, who: str | None) -> Card:
     if who and (fold(who) == PARTY or names_the_stash(table, who)):
         return show_party(table)
-    return own_sheet_card(table, looked_up(table, who))
+    return own_sheet_card(table, named_or_own_character(table, who))
 
 
 @action("sheets.show_party", READING)
@@ -95,5 +95,5 @@ def show_list(table: Table, page: int = 1) -> Card:
 @action("sheets.say")
 def say(table: Table, text: str, who: str | None) -> Done:
     speaker = seen(acting_character(table, who))
-    card = said_card(speaker, at_most("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
+    card = said_card(speaker, require_short("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
     return Done(card, [logged.Spoke(who=speaker.id)], Undoer.NOBODY)

@@ -2,7 +2,7 @@
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.finding import acting_character
-from bot.actions.base.party import ask_game, callers_characters
+from bot.actions.base.party import callers_characters, game_or_ask
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
@@ -30,7 +30,7 @@ def character_to_check(
     is None and the caller has no character, or has several to choose from.
     """
     if who is None and bare_score(score) is not None and len(callers_characters(table)) != 1:
-        return None, GAMES[ask_game(table, game)].blank
+        return None, GAMES[game_or_ask(table, game)].blank
     character = acting_character(table, who)
     return character, character.sheet
 

@@ -15,7 +15,7 @@ from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain, RollSpec, as_notation, parts_in
 from bot.rules.dice.roller import roll_all
-from bot.rules.refusal import Ask, Refusal, offering_spellings_for, within
+from bot.rules.refusal import Ask, Refusal, offering_spellings_for, require_within
 from bot.rules.sheets.pool import MAX_POOL, Pool
 from bot.rules.text.dice import starts_with_an_amount
 from bot.rules.text.names import fold
@@ -43,7 +43,7 @@ def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
     (result,) = roll_all([spec], table.roll)
     is_a_bare_number = not spec.dice and len(spec.parts) <= 2  # at most a sign and a number
     arithmetic = "" if is_a_bare_number else f"{working(result, room=600)} = **{result.total}**"
-    total = within("An amount", result.total, -most, most)
+    total = require_within("An amount", result.total, -most, most)
     return Amount(total, working=lines(escaped(spec.comment), arithmetic), rolled=bool(spec.dice))
 
 

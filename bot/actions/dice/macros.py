@@ -9,9 +9,9 @@ from bot.records import logged
 from bot.records.log import Undoer
 from bot.records.settings import Macro
 from bot.rules.dice.grammar import NotNotation, parse
-from bot.rules.dice.macros import macro_name, split_call, with_addition
+from bot.rules.dice.macros import macro_name, split_name_and_addition, with_addition
 from bot.rules.refusal import Ask, Refusal, offering_spellings_for
-from bot.rules.text.names import fold, hint, matching, near_misses, pick, which
+from bot.rules.text.names import fold, hint, matching, near_misses, pick, which_one_question
 from bot.rules.text.wording import listed, quote
 
 
@@ -36,12 +36,12 @@ def _notation_of_macro(table: Table, typed: str, parse_error: NotNotation) -> st
     raises `parse_error`, which came from reading `typed` as dice.
     """
     macros = callers_macros(table)
-    name, addition = split_call(typed, macros)
+    name, addition = split_name_and_addition(typed, macros)
     candidates = matching(name, {fold(macro): macro for macro in macros})
     if len(candidates) == 1:
         return with_addition(candidates[0], macros[candidates[0]].dice, addition)
     if candidates:
-        question = str(which(name, candidates, option="dice"))
+        question = str(which_one_question(name, candidates, option="dice"))
     else:
         candidates = near_misses(name, macros)
         if not candidates:

@@ -9,7 +9,7 @@ from bot.cards.rolls import roll_card
 from bot.records.characters import MAX_NAMED
 from bot.records.offers import LongRoll
 from bot.rules.dice.grammar import NotNotation, parse
-from bot.rules.dice.macros import split_call
+from bot.rules.dice.macros import split_name_and_addition
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Ask, Refusal
@@ -65,7 +65,9 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
 
     without_comment = typed.partition("#")[0]
-    name, mod = split_call(without_comment, scores)  # `Stealth+5` gives `Stealth` and `+5`
+    name, mod = split_name_and_addition(
+        without_comment, scores
+    )  # `Stealth+5` gives `Stealth` and `+5`
     matches = matching(name, scores)
     if matches:
         answers = {f"Check {score}": score for score in matches}

@@ -37,7 +37,7 @@ def leave_for_undo(table: Table, same_dice: SameDice) -> None:
     table.store.offers.leave_for_undo(offer.but(id=same_dice.replaces or offer.id))
 
 
-def gather_dice(table: Table, entry: int) -> None:
+def complete_offer_after_undo(table: Table, entry: int) -> None:
     """After an undo, completes the undone action's Same dice offer with other people's dice.
 
     A target's evade and the checks in a call are such dice. They are found in the offers that the

@@ -95,7 +95,7 @@ def reveal(table: Table, offer: str) -> Done:
     card = _result_card(table, secret)
     # The log entry that last saved this offer is the roll's, or that of a redo of the roll.
     roll_or_its_redo = journal.last_to_write(table.store, table.store.offers, key=offer)
-    log_entry_of_the_roll = journal.first_made(table.store, roll_or_its_redo)
+    log_entry_of_the_roll = journal.original_action(table.store, roll_or_its_redo)
     if log_entry_of_the_roll:
         journal.note_revealed(table.store, log_entry_of_the_roll)
     return Done(Card(f"Revealed: {card.title}", card.text), belongs_to_entry=log_entry_of_the_roll)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.actions.base.battles import waiting_on_caller
+from bot.actions.base.battles import callers_combatants_up
 from bot.actions.base.finding import acting_character, ids_by_name
 from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
@@ -25,7 +25,7 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
         # A group leaves out any who cannot act, but one who is named alone acts regardless.
         return _able_to_act(fight, named) if len(named) > 1 else named
 
-    waiting = waiting_on_caller(table, fight) if fight else []
+    waiting = callers_combatants_up(table, fight) if fight else []
     # A player whose usual character has yet to join the fight means that one, whoever is up.
     if fight and waiting and not plays_a_latecomer(table, fight):
         return [_pick_actor(table, waiting)]

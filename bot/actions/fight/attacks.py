@@ -9,9 +9,9 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     is_fighting,
+    leave_out_the_absent,
     require_game,
     require_living,
-    without_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
@@ -27,7 +27,7 @@ from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Modifier, read_modifier
-from bot.rules.refusal import Ask, Refusal, at_most
+from bot.rules.refusal import Ask, Refusal, require_short
 from bot.rules.sheets.entries import Gear
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
@@ -42,7 +42,7 @@ def targets_named(table: Table, typed: str | None, game: str | None = None) -> l
     """Returns the targets named in `typed`, leaving out any who take no part."""
     if typed is None or fold(typed) == NOBODY:
         return []
-    return without_the_absent(table, find_several(table, typed, "target", game))
+    return leave_out_the_absent(table, find_several(table, typed, "target", game))
 
 
 @action("attacks.attack")
@@ -59,7 +59,7 @@ def attack(
 
     If the weapon is lost, it asks what to attack with, and `instead` is the answer.
     """
-    at_most("What you say", say or "", MAX_SAY)
+    require_short("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
     ask_if_all_down(table, targets, "Attack anyway")

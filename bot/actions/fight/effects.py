@@ -7,7 +7,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import ids_by_name, playing_here
 from bot.actions.base.groups import find_several
-from bot.actions.base.presence import is_fighting, without_the_absent
+from bot.actions.base.presence import is_fighting, leave_out_the_absent
 from bot.actions.base.table import Table
 from bot.cards.card import Button, Card
 from bot.cards.effects import effect_lines
@@ -19,7 +19,7 @@ from bot.records.offers import PowerEffect, RunOut
 from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
 from bot.rules.battle import timing
 from bot.rules.outcomes import read_modifier
-from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.refusal import Ask, Refusal, require_within
 from bot.rules.sheets.effects import (
     ATTACKS,
     INCOMING,
@@ -54,10 +54,10 @@ def effect(
     table.require_gm("put an effect on someone")
     name = tidy(name)
     bearers = find_several(table, who)
-    within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
+    require_within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
     if lasts == 0:
         return _end_effect(table, bearers, name)
-    bearers = without_the_absent(table, bearers)
+    bearers = leave_out_the_absent(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         return _put_on_by_name(table, bearers, name, lasts)
     if on and mod is None:
@@ -260,7 +260,7 @@ def reached_by_power(
     `typed` is the GM's answer.
     """
     if typed:
-        return without_the_absent(
+        return leave_out_the_absent(
             table, find_several(table, typed, option="target", game="lejendary")
         )
     if not targets:

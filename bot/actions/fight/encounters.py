@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 from bot.actions.base.finding import find_among
-from bot.actions.base.groups import find_several, parts_named
+from bot.actions.base.groups import find_several, split_names
 from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition
@@ -15,13 +15,13 @@ from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import with_even_odds
-from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.refusal import Ask, Refusal, require_within
 from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text.lists import (
+    split_off_count,
+    split_off_dice_count,
+    split_off_spoken_count,
     whole_list_in_any_question,
-    with_count,
-    with_dice_count,
-    with_spoken_count,
 )
 from bot.rules.text.names import (
     MAX_NAME,
@@ -77,7 +77,7 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
 
     `number` is the `count` option, another way to say how many copies of a single foe.
     """
-    parts = parts_named(table, typed)
+    parts = split_names(table, typed)
     misused_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
     if number is not None and len(parts) > 1:
         raise misused_count
@@ -120,7 +120,7 @@ def _with_more_copies(entrants: list[Entrant], original: Character, number: int)
 
     `Orc x2, Wolf` and 3 more Orcs make `Wolf, Orc x5`. `Orc x1d4` is never merged.
     """
-    within("The count", number, 1, MAX_COMBATANTS)
+    require_within("The count", number, 1, MAX_COMBATANTS)
     unmerged = []
     for entrant in entrants:
         if entrant.character == original and entrant.number and not entrant.dice:
@@ -132,7 +132,7 @@ def _with_more_copies(entrants: list[Entrant], original: Character, number: int)
 
 def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Character], list[Entrant]]:
     """Reads a list: `party, Guard x3` gives (the party's characters, [a group of 3 Guards])."""
-    parts = parts_named(table, typed)
+    parts = split_names(table, typed)
     members: dict[str, Character] = {}
     groups_of_copies = []
     listings = _listings_to_search(table)
@@ -189,14 +189,14 @@ def _split_count(part: str, names: Collection[str]) -> tuple[str, HowMany]:
     `1d4 orcs` gives (`orcs`, `1d4`). `orcs x3` and `three orcs` give (`orcs`, 3). `names` are the
     known characters' names, folded.
     """
-    name, dice = with_dice_count(part, names)
+    name, dice = split_off_dice_count(part, names)
     if dice:
         return name, dice.lower()
-    name, number = with_count(part, names)
+    name, number = split_off_count(part, names)
     # If there is a character called Two Toes, `two toes` is that name and not a count of toes.
     starts_a_name = any(known.startswith(fold(part)) for known in names)
     if number is None and not starts_a_name:
-        return with_spoken_count(part)
+        return split_off_spoken_count(part)
     return name, number
 
 
@@ -209,7 +209,7 @@ def _copies_of(original: Character, count: int | str) -> Entrant:
             f"{original.name} is a copy. For more, add `{original.original_name} x{count}`."
         )
     if isinstance(count, int):
-        within("The count", count, 1, MAX_COMBATANTS)
+        require_within("The count", count, 1, MAX_COMBATANTS)
     return Entrant.of(original, count)
 
 

@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import with_sheet_dice_rolled
+from bot.actions.base.finding import roll_and_save_sheet_dice
 from bot.actions.base.groups import find_several
-from bot.actions.base.party import ask_game, companions, party_listings
+from bot.actions.base.party import companions, game_or_ask, party_listings
 from bot.actions.base.presence import (
     fights_elsewhere,
+    leave_out_the_absent,
     require_game,
     require_living,
-    without_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
@@ -92,7 +92,7 @@ def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
     first_friend = party[0] if party else allied_copies[0].character
     game = foes_game or first_friend.game
     require_game(game, party)
-    party = without_the_absent(table, party)
+    party = leave_out_the_absent(table, party)
     require_living(party)
     return _Friends(game, party, allied_copies)
 
@@ -128,7 +128,7 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
 
 def _usual_friends(table: Table, chosen_game: str | None, foes_game: str | None) -> _Friends:
     """Returns the party and its companions, leaving out those who are in another fight."""
-    game = ask_game(table, chosen_game or _game_against(table, foes_game))
+    game = game_or_ask(table, chosen_game or _game_against(table, foes_game))
     ids = [c.id for c in party_listings(table, game) if c.game == game]
     # Loading one past the limit is enough for the fight to refuse a party that is too large.
     members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])
@@ -158,7 +158,7 @@ def begin(
     `surprised` is the team, if any, that loses its first turn.
     """
     _require_no_fight(table)
-    living = [with_sheet_dice_rolled(table, member) for member in party if not member.sheet.dead]
+    living = [roll_and_save_sheet_dice(table, member) for member in party if not member.sheet.dead]
     combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative
     table.store.fights.put(fight.joined_by(combatants))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting_character, with_sheet_dice_rolled
+from bot.actions.base.finding import acting_character, roll_and_save_sheet_dice
 from bot.actions.base.groups import group_of_copies
 from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
@@ -134,7 +134,7 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
         newcomers = [original]
 
     # A sheet may give some of its numbers as dice, which are rolled on joining.
-    newcomers = [with_sheet_dice_rolled(table, newcomer) for newcomer in newcomers]
+    newcomers = [roll_and_save_sheet_dice(table, newcomer) for newcomer in newcomers]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
     # From who is able to act, `joined_by` works out whose turn it is, and lets them keep it.

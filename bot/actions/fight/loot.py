@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.groups import find_several
 from bot.actions.base.holders import holder_by_id, holders_seen, save_holder
-from bot.actions.base.presence import require_living, without_the_absent
+from bot.actions.base.presence import leave_out_the_absent, require_living
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -91,7 +91,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.with_ids(loot.takers)
     living = [c for c in fought if not c.sheet.dead]
-    return living or without_the_absent(table, find_several(table, PARTY, party_anywhere=True))
+    return living or leave_out_the_absent(table, find_several(table, PARTY, party_anywhere=True))
 
 
 @action("loot.look", READING)

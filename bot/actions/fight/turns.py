@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from bot.actions.base.action import READING, Answer, Done, action
-from bot.actions.base.battles import battle_of, save_step, waiting_on_caller
+from bot.actions.base.battles import battle_of, callers_combatants_up, save_step
 from bot.actions.base.table import Table
 from bot.actions.fight import casting_cards, fights, joining
 from bot.actions.fight.actors import who_acts
@@ -69,7 +69,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
         for character in passing:
             require_action_left(fight, character)
     else:
-        passing = [table.character(c.id) for c in waiting_on_caller(table, fight)]
+        passing = [table.character(c.id) for c in callers_combatants_up(table, fight)]
         if not passing:
             _ask_to_skip_coming_turn(table, fight)  # always raises: a question or a refusal
     ids = [character.id for character in passing]

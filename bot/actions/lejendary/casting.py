@@ -10,9 +10,9 @@ from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
     combatants,
+    leave_out_the_absent,
     require_game,
     require_living,
-    without_the_absent,
 )
 from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
@@ -155,7 +155,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     dice = table.use_up_offer(offer, PowerDice)
     targets = reached_by_power(table, dice.targets, typed=target, power=dice.power)
     if way == "heal":  # of several targets, the away and the dead are left out
-        targets = without_the_absent(table, targets)
+        targets = leave_out_the_absent(table, targets)
         require_living(targets)
     return _land(table, dice, _WAYS[way], targets)
 

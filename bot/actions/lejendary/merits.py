@@ -8,7 +8,7 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import present_and_absent, require_living
 from bot.actions.base.table import Table
-from bot.actions.characters.sheets import looked_up
+from bot.actions.characters.sheets import named_or_own_character
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card, Verb, button
 from bot.cards.merits import advances_card, award_card, ledger_card, purchase_card
@@ -21,7 +21,7 @@ from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power, read_grade
-from bot.rules.refusal import Ask, Doubt, Refusal, at_most, within
+from bot.rules.refusal import Ask, Doubt, Refusal, require_short, require_within
 from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
 
@@ -65,10 +65,10 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     Merits are Lejendary's experience points. A negative `amount` corrects a mistake.
     """
     table.require_gm("award Merits")
-    within("An award", amount, -MAX_AWARD, MAX_AWARD)
+    require_within("An award", amount, -MAX_AWARD, MAX_AWARD)
     if amount == 0:
         raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
-    reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
+    reason = require_short("A reason", " ".join((reason or "").split()), MAX_REASON)
     characters, away = present_and_absent(find_several(table, who, game=GAME, party_anywhere=True))
     if amount > 0:
         require_living(characters)
@@ -188,7 +188,7 @@ def _advance(before: Avatar, purchase: Purchase) -> logged.EntryChange:
 @action("merits.spend")
 def spend(table: Table, on: str, points: int, who: str | None) -> Done:
     """Spends Merits to raise the score named in `on` by `points`."""
-    within("The number of points", points, 1, MAX_POINTS)
+    require_within("The number of points", points, 1, MAX_POINTS)
     return _buy(
         table,
         acting_character(table, who, GAME),
@@ -225,7 +225,7 @@ def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str 
 @action("merits.ledger", READING)
 def ledger(table: Table, who: str | None) -> Card:
     """Shows the first page of the Merits that `who` has earned and spent."""
-    return turn_page(table, looked_up(table, who, GAME).id, page=1)
+    return turn_page(table, named_or_own_character(table, who, GAME).id, page=1)
 
 
 @action("merits.turn_page", READING)

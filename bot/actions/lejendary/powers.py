@@ -5,7 +5,7 @@ from bot.actions.base.groups import named_or_own
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import save_and_announce
-from bot.actions.characters.sheets import looked_up
+from bot.actions.characters.sheets import named_or_own_character
 from bot.actions.checks.pools import pools_changed, read_pool_change
 from bot.cards.card import Card
 from bot.cards.powers import powers_card
@@ -31,7 +31,7 @@ def avatar_of(character: Character) -> Avatar:
 @action("powers.powers")
 def powers(table: Table, who: str | None, inscribe: str | None, erase: str | None) -> Card | Done:
     """Lists an Avatar's Powers, or puts the named ones on and off its Memory Tablets."""
-    character = looked_up(table, who, GAME)
+    character = named_or_own_character(table, who, GAME)
     if inscribe is None and erase is None:
         return turn_page(table, character.id, page=1)
     table.require_control(character)

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.presence import require_game, without_the_absent
+from bot.actions.base.presence import leave_out_the_absent, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
@@ -66,7 +66,7 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
         foes=_ids_and_counts(foe_groups),
-        party=tuple(member.id for member in without_the_absent(table, members)),
+        party=tuple(member.id for member in leave_out_the_absent(table, members)),
         allies=_ids_and_counts(allies),
         itself=foe_groups[0].comes_in_person,  # True for `Troll`, and False for `Troll x1`
     )

@@ -136,7 +136,9 @@ def luck(table: Table, user: int | None, name: str | None) -> Card:
     name_and_owner = cache(table.store.name_and_owner)
     naturals = [  # each die as it fell, before any modifier
         Natural(sides, face)
-        for roller, character_id, sides, face in journal.naturals(table.store, table.caller.room)
+        for roller, character_id, sides, face in journal.rolled_faces(
+            table.store, table.caller.room
+        )
         if user is None or user == (name_and_owner(character_id).owner or roller)
     ]
     title = f"{name}'s luck at this table" if name else "This table's luck"

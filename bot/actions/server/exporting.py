@@ -27,7 +27,7 @@ from bot.rules.text.wording import counted
 from bot.store import journal
 
 # The bytes that a part can fill. The rest of its file is for settings and remembered effects.
-_ROOM = MAX_FILE - 2**19
+_MAX_PART_BYTES = MAX_FILE - 2**19
 _HOW_TO_IMPORT = "`/character import` reads this file."
 _LEDGER_FIELDS = set(ExportedLedgerLine.model_fields)
 
@@ -111,7 +111,7 @@ class _Part:
     @property
     def _is_overfull(self) -> bool:
         """Returns whether this part has outgrown the bytes that one file has room for."""
-        return self._bytes_used > _ROOM
+        return self._bytes_used > _MAX_PART_BYTES
 
     def card(
         self, table: Table, title: str, text: str, campaign: Campaign, file_stem: str, who: str = ""

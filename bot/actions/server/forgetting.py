@@ -80,7 +80,7 @@ def _start_erasing(servers: Sequence[int], user: int, final_card: Card) -> Erasi
 
     `final_card` is shown once the last server is done.
     """
-    eraser = erasure.batches_for(user)
+    eraser = erasure.batch_eraser_for(user)
     first_batch = partial(_erase_a_batch, eraser, servers, user, final_card)
     return Erasing(server=servers[0], then=first_batch)
 

@@ -81,7 +81,7 @@ def undo(table: Table, entry: str | None) -> Done:
 def redo(table: Table, number: int, at: int) -> Done:
     """Redoes log entry `number` by undoing its undo, which was made at the timestamp `at`."""
     undo_entry = journal.undo_of(table.store, number, at)
-    original = journal.numbered(table.store, number)
+    original = journal.entry_numbered(table.store, number)
     if undo_entry is None or original is None:
         raise Refusal(STALE)
     card = _take_back(table, undo_entry, title="Redone", shown=original)
@@ -180,7 +180,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
     # Keep the dice that others rolled, such as a target's evade, for the GM's Same dice button.
-    same_dice.gather_dice(table, entry.number)
+    same_dice.complete_offer_after_undo(table, entry.number)
 
     changed_ids = _ids_to_show(table, visible, public=is_public)
     on_card = all_seen(table.store.characters.with_ids(changed_ids[:MAX_COMBATANTS]))
@@ -258,12 +258,12 @@ def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
     """Returns whether to suggest undoing `entry`: it must delete no character, nor be blocked."""
     characters_before = journal.rows_before(table.store, entry)["characters"]
     created_nobody = all(characters_before.values())  # a created character's earlier row is None
-    return created_nobody and not journal.in_the_way(table.store, entry)
+    return created_nobody and not journal.entry_blocking_undo(table.store, entry)
 
 
 def _require_clear_way(table: Table, entry: LogEntry) -> None:
     """Refuses an undo if a later action is in its way."""
-    if later := journal.in_the_way(table.store, entry):
+    if later := journal.entry_blocking_undo(table.store, entry):
         if later.undoes is None:
             where = "" if later.channel == table.scene else " in the channel where it was done"
             advice = f"Undo that first{where}."

@@ -12,7 +12,7 @@ from bot.records.characters import Listing
 from bot.records.settings import Settings
 from bot.records.stashes import Stash
 from bot.rules.games import GAMES
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.sheets.inventory import pooled
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
@@ -56,7 +56,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
         why = "All of them are here already." if incoming.characters else "No row can be read."
         raise Refusal(f"{why} Nothing changed.")
     total = len(listings) + sum(old is None for _, old in pairs)
-    within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
+    require_within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
 
     if only_missing:
         missing = _only_missing(table, incoming, counterparts.values())

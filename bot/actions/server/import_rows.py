@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.actions.base.table import Caller, new_ids
-from bot.cards.imports import as_imported
+from bot.cards.imports import import_receipt
 from bot.files.campaign import Campaign, ExportedLedgerLine, FileCharacter, PackedCharacter
 from bot.files.contents import Kinds, Unreviewed
 from bot.records.characters import Character
@@ -119,7 +119,7 @@ class _BatchMaker:
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
         # Nothing is redacted: the card that reports an NPC's import is private.
-        batch.receipts |= as_imported(Seen(character))
+        batch.receipts |= import_receipt(Seen(character))
 
     def _free_id(self, wanted: str | None) -> str:
         """Returns the file's id, `wanted`, if no character has it, or else a fresh one."""

@@ -22,14 +22,14 @@ from bot.actions.server.import_rows import (
 from bot.cards.card import Card, Verb
 from bot.cards.edits import sheet_form
 from bot.cards.imports import DryRun, column_card, preview_card, replace_card
-from bot.cards.review import UNSAID, VERBS_FOR_A_FILE, entry_card, power_card, review_card
+from bot.cards.review import STILL_TO_ASK, VERBS_FOR_A_FILE, entry_card, power_card, review_card
 from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
 from bot.records.offers import Draft, PendingImport
 from bot.rules.games import GAMES
 from bot.rules.reading.forms import require_boxes_fit
 from bot.rules.reading.reader import with_choice
-from bot.rules.reading.stat_block import quoted
+from bot.rules.reading.stat_block import in_double_quotes
 from bot.rules.reading.writing import stat_block_file
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Heading
@@ -224,7 +224,7 @@ def _answers_so_far(table: Table, offer: str) -> dict[str, str]:
 
 
 @action("importing.as_shown", LONG_READING)
-def as_shown(table: Table, offer: str) -> InWorker:
+def accept_as_shown(table: Table, offer: str) -> InWorker:
     """Accepts what the card showed: a review, a preview, or what would be replaced."""
     return _reopened_import(table, offer, agreed="replace", previewed=True).read_and_continue(table)
 
@@ -287,7 +287,7 @@ def _show_entry(offer: str, place: int, table: Table, contents: ReadResult) -> C
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
-    if choice.endswith(UNSAID):  # as in `power ?`: its Ability or Grade must be asked first
+    if choice.endswith(STILL_TO_ASK):  # as in `power ?`: its Ability or Grade must be asked first
         return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(
             table.caller.pressed_message_id
         )
@@ -310,7 +310,7 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 
 @action("importing.fixed", LONG_READING)
-def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
+def submit_fix_form(table: Table, /, offer: str, **boxes: str) -> InWorker:
     """Starts the import over, with the Fix form's text in place of the uploaded file.
 
     `boxes` maps each box's lower-case title to its text.
@@ -320,7 +320,7 @@ def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
     for heading, title in GAMES[game].blank.words.headings.items():
         if text := boxes.get(title.lower(), "").strip():
             if heading is Heading.NOTES:
-                text = quoted(text)  # so that none of it is read as an entry
+                text = in_double_quotes(text)  # so that none of it is read as an entry
             sections.append(f"{heading}:\n{text}")
     pending = _reopened_import(table, offer, answers={}, previewed=False).pending
     new_file = stat_block_file(pending.about_the_character | {"game": game}, "\n".join(sections))

@@ -14,7 +14,7 @@ from bot.cards.text import italic_note
 from bot.records import logged
 from bot.records.log import DAY, KEPT_DAYS, VisibleEntry
 from bot.records.offers import Posted
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.store import journal
 
 SESSION_GAP = 6 * 3_600  # a gap of this many seconds ends a session
@@ -92,7 +92,7 @@ def _session(table: Table, before: int | None, days: int | None) -> _Session:
 @action("recap.recap", LONG_READING)
 def recap(table: Table, days: int | None) -> Card:
     if days is not None:
-        within("`days`", days, 1, KEPT_DAYS)
+        require_within("`days`", days, 1, KEPT_DAYS)
     return session_page(table, before=None, days=days)
 
 

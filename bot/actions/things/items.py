@@ -14,7 +14,7 @@ from bot.records.characters import NOBODY, Character
 from bot.records.moves import Move, Parcels, parcel, shared_out
 from bot.records.stashes import Holder, Stash
 from bot.rules.dice.notation import with_even_odds
-from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.refusal import Ask, Refusal, require_within
 from bot.rules.sheets.entries import MAX_QUANTITY, Gear
 from bot.rules.sheets.inventory import even_shares, pooled
 from bot.rules.text.names import fold
@@ -213,7 +213,7 @@ def _gained_or_set(
         who = holder.id
         old_count = held[who].count if who in held else 0
         new_count = amount if delta.sets else old_count + amount
-        within(f"The number of {to_gain[who].name}", new_count, 0, MAX_QUANTITY)
+        require_within(f"The number of {to_gain[who].name}", new_count, 0, MAX_QUANTITY)
         if new_count > old_count:
             move.gains[who] = [parcel(to_gain[who], new_count - old_count, holder.game)]
         elif new_count < old_count:

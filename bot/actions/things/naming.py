@@ -9,12 +9,12 @@ from bot.records.characters import MAX_NAMED
 from bot.records.moves import parcel
 from bot.records.stashes import Holder
 from bot.rules.games import GAMES
-from bot.rules.reading.stat_block import quoted, unquoted
+from bot.rules.reading.stat_block import in_double_quotes, unquoted
 from bot.rules.reading.things import read_thing
-from bot.rules.refusal import Ask, Refusal, at_most
+from bot.rules.refusal import Ask, Refusal, require_short
 from bot.rules.sheets.entries import Gear
 from bot.rules.text.names import fold, hint, matching, near_misses
-from bot.rules.text.vocabulary import same_things
+from bot.rules.text.vocabulary import name_variants
 from bot.rules.text.wording import listed, quote
 
 MAX_TYPED = 300  # a name, with its dice and what it uses
@@ -74,7 +74,7 @@ def _namesakes_here(
     If `game` is given, a thing whose dice or armor are from another game is left out.
     """
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
-    spellings = same_things(name)  # such as `arrow` and `arrows`
+    spellings = name_variants(name)  # such as `arrow` and `arrows`
     namesakes = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
@@ -112,7 +112,7 @@ def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
     for thing in things:
         sample = thing.renamed(thing.base_name).but(quantity=None)  # with no `#2` and no count
         label = sample.written(unit)  # the user sees `sword d8`
-        as_if_typed = f"{quoted(sample.name)} {sample.labelled_value_text(unit)}"
+        as_if_typed = f"{in_double_quotes(sample.name)} {sample.labelled_value_text(unit)}"
         answers[label] = as_if_typed  # the action is run again with `"sword" d8 damage`
     return Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
 
@@ -121,7 +121,7 @@ def _ask_if_a_typo(holders: Sequence[Holder], new: Gear) -> Gear:
     """Returns `new`, but asks first if its name looks like a typo for one of their things."""
     names = {thing.name for holder in holders for thing in holder.inventory.things}
     if near := near_misses(new.name, sorted(names)):
-        answers = {name: name for name in near} | {f"New: {new.name}": quoted(new.name)}
+        answers = {name: name for name in near} | {f"New: {new.name}": in_double_quotes(new.name)}
         question = f"There is no {quote(new.name)} yet. Did you mean {listed(near, 'or')}?"
         raise Ask(question, "name", answers)
     return new
@@ -155,4 +155,4 @@ def _game_of(table: Table, holders: Sequence[Holder]) -> str | None:
 def _read_as_a_thing(table: Table, holders: Sequence[Holder], typed: str) -> Gear:
     """Reads text such as `Potion 2d10 heals` as a thing, in the words of the holders' game."""
     blank = GAMES[_game_of(table, holders) or "lejendary"].blank
-    return read_thing(at_most("A thing", typed, MAX_TYPED), blank)
+    return read_thing(require_short("A thing", typed, MAX_TYPED), blank)

@@ -9,9 +9,9 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
+    leave_out_the_absent,
     require_game,
     require_living,
-    without_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
@@ -26,7 +26,7 @@ from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.inventory import Inventory
-from bot.rules.text.names import fold, hint, matching, singular_and_plural, which
+from bot.rules.text.names import fold, hint, matching, singular_and_plural, which_one_question
 from bot.rules.text.wording import quote
 
 
@@ -44,7 +44,9 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
         table.confirm(Doubt.OF_NO_USE, question, "Use one up")
     if on is None and thing.does in ("harms", "harms pierces"):
         raise _on_whom(table, user, thing)
-    targets = without_the_absent(table, find_several(table, on, "on", user.game)) if on else [user]
+    targets = (
+        leave_out_the_absent(table, find_several(table, on, "on", user.game)) if on else [user]
+    )
     return use_on(table, user, thing, targets)
 
 
@@ -83,7 +85,7 @@ def _by_part_of_name(usable: Mapping[str, Gear], typed: str) -> Gear | None:
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
     if len(choices) > 1:
-        raise which(typed, choices, "item")
+        raise which_one_question(typed, choices, "item")
     return matches[0] if matches else None
 
 

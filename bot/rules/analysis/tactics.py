@@ -49,7 +49,7 @@ class Played(NamedTuple):
         return bool(self.battle.standing(foes=False) and self.battle.standing(foes=True))
 
 
-def arms_of(sheet: Sheet) -> list[list[Gear]]:
+def ways_to_attack(sheet: Sheet) -> list[list[Gear]]:
     """Returns the sheet's ways to attack: its usual attack, then each weapon alone.
 
     For example, `[[bite, claw], [bite], [claw]]`. One that cannot be rolled is left out.
@@ -133,7 +133,7 @@ class Tactics:
         self._start = _with_castings_landing_at_once(battle)
         self._roll = roll
         self._choose = choose
-        self._ways_to_attack = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
+        self._ways_to_attack = {who: ways_to_attack(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if _usable_powers(sheet)}
         party = (c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away)
         self._party = [who for who in party if not battle.sheets[who].dead]

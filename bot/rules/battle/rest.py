@@ -8,7 +8,7 @@ from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import Rested
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.sheets.pool import Pool
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
@@ -37,7 +37,7 @@ def read_recovery(typed: str | None, option: str) -> Recovery:
     if text in ("full", "all", "max"):
         return Recovery()
     if percent := re.fullmatch("([0-9]{1,9}) ?%", text):
-        return Recovery(percent=within("A percentage", int(percent[1]), 0, 100))
+        return Recovery(percent=require_within("A percentage", int(percent[1]), 0, 100))
     if text.startswith("-") or not re.match("[0-9d(]", text):
         raise Refusal(f"Here `{option}` is what comes back, such as `5`, `2d6`, `25%` or `0`.")
     return Recovery(dice=read_damage(text))

@@ -35,7 +35,7 @@ from bot.rules.dice.notation import (
     RollSpec,
 )
 from bot.rules.dice.terms import DICE, dice_term, range_term
-from bot.rules.refusal import Misspelled, Refusal, at_most
+from bot.rules.refusal import Misspelled, Refusal, require_short
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
@@ -291,7 +291,9 @@ def _parse_line(
     With `refuse_ambiguous`, it refuses a roll that means something else to other bots, as `+d20`
     does. With `ranges`, the `4-20` of `1d6+4-20` is a range, and not a subtraction.
     """
-    text = normalized(at_most("A roll", line, MAX_LENGTH))  # it lines up with `line`, one for one
+    text = normalized(
+        require_short("A roll", line, MAX_LENGTH)
+    )  # it lines up with `line`, one for one
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
     specs: list[RollSpec] = []

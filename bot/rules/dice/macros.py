@@ -15,7 +15,7 @@ from bot.rules.dice.notation import (
     parts_in,
     with_ranges_as_dice,
 )
-from bot.rules.refusal import Misspelled, Refusal, at_most
+from bot.rules.refusal import Misspelled, Refusal, require_short
 from bot.rules.text.dice import DIE, rolls_a_die
 from bot.rules.text.names import fold, tidy
 from bot.rules.text.wording import quote
@@ -27,7 +27,7 @@ _WORDS = rf"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!{DIE}))*"
 
 
 def macro_name(typed: str) -> str:
-    name = at_most("A macro's name", tidy(typed), MAX_MACRO_NAME)
+    name = require_short("A macro's name", tidy(typed), MAX_MACRO_NAME)
     if not re.fullmatch(_WORDS, name) or re.match(DIE, name):
         raise Refusal(
             f"{quote(name)} could be mistaken for dice. Name the macro in words, like `fire bolt`."
@@ -35,7 +35,7 @@ def macro_name(typed: str) -> str:
     return name
 
 
-def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
+def split_name_and_addition(typed: str, names: Iterable[str]) -> tuple[str, str]:
     """Splits a macro's name from what follows it: `fire bolt+2` gives `fire bolt` and `+2`.
 
     If `typed` starts with none of the macros' `names`, all its leading words are the name.

@@ -17,9 +17,9 @@ RATINGS: tuple[str, ...] = ("HP", *PERCENTS, *STATS)
 ABILITIES: tuple[str, ...] = ()
 POWER_ABILITIES: tuple[str, ...] = ()
 DETAILS: tuple[str, ...] = ()
-USUAL_DICE = ""
+DEFAULT_WEAPON_DICE = ""
 KINDS: tuple[Kind, ...] = (Kind.RATING, Kind.ABILITY, Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY)
-KNOWN = {
+OFFICIAL_NAMES = {
     **{fold(name): name for name in (*RATINGS, "Soak")},
     **{fold(name)[:3]: name for name in STATS},
     **dict.fromkeys(["health", "hit points", "hitpoints", "health points", "max hp"], "HP"),
@@ -34,13 +34,13 @@ def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
     return None
 
 
-def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
+def kind_by_the_rules(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the kind that an entry's name implies, as RATING for `dex 15`, or None if unsure.
 
     `under` is the heading that it was written under.
     """
     name = fold(parsed.name)
-    proper_name = KNOWN.get(name)  # `dex` gives `Dexterity`
+    proper_name = OFFICIAL_NAMES.get(name)  # `dex` gives `Dexterity`
     is_under_skills = under is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
@@ -54,7 +54,7 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
 
 def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -> Kind | None:
     """Returns the kind of an entry such as `soak 20%` or `str 14`, or None if it is in doubt."""
-    proper_name = KNOWN.get(name)
+    proper_name = OFFICIAL_NAMES.get(name)
     is_a_percentage = parsed.unit == "%"
     if proper_name == "Soak":
         # Only `soak` may go without its `%`, since `armor 2` is points, from another game.
@@ -80,7 +80,7 @@ def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     return parsed.is_only_dice
 
 
-def fits(parsed: ParsedEntry, kind: Kind) -> bool:
+def number_suits(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the number's size and unit are usual for that kind.
 
     A stat is rolled on a d25 (`ACTION_DIE`), and a skill on a d100 (`SKILL_DIE`).
@@ -98,7 +98,7 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     """Builds an entry of that kind, or refuses one that Extacy cannot have."""
-    proper_name = KNOWN.get(fold(parsed.name))
+    proper_name = OFFICIAL_NAMES.get(fold(parsed.name))
     if kind is Kind.POWER:
         raise Refusal("Extacy has no Powers.")
     if kind is Kind.ABILITY:

@@ -32,7 +32,7 @@ from bot.rules.outcomes import (
 )
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import PowerFacts
-from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.refusal import Ask, Refusal, require_within
 from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating, named_among
 from bot.rules.sheets.inventory import Inventory
 from bot.rules.sheets.pool import Pool
@@ -132,7 +132,7 @@ class Avatar(Sheet):
         if self.tablets is None:
             return super().with_inventory(inventory)
         tablets = inventory.same_sort_as(Gear(name=TABLET))
-        count = within(
+        count = require_within(
             "The number of Memory Tablets", tablets.count if tablets else 0, 0, MAX_SCORE
         )
         others = tuple(thing for thing in inventory.things if thing is not tablets)

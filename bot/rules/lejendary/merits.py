@@ -11,7 +11,7 @@ from bot.rules.lejendary.powers import PSYCHOGENICS, Power
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading.entry_names import entry_name
 from bot.rules.reading.parsed import does_of
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.sheets.entries import Ability, Edit, Entry, Rating
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.text.names import fold, hint, pick, titled
@@ -119,7 +119,9 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
 
 def _raise_rating(name: str, value: float, points: int) -> Purchase:
     """Returns the purchase of `points` more in a Base Rating. Each point costs the same."""
-    within(name, int(value) + points, 0, _highest_allowed(name))  # refuses if it is too high
+    require_within(
+        name, int(value) + points, 0, _highest_allowed(name)
+    )  # refuses if it is too high
     raised = Rating(name=name, value=value + points)
     prices = (RATING_PRICES[name],) * points
     return Purchase(f"{name} {value:g} → {raised.value:g}", prices, raised)
@@ -128,7 +130,7 @@ def _raise_rating(name: str, value: float, points: int) -> Purchase:
 def _raise_ability(name: str, score: int, points: int) -> Purchase:
     """Returns the purchase of `points` more in an Ability. Points cost more as the score rises."""
     prices = tuple(map(point_price, range(score, score + points)))
-    raised = Ability(name=name, score=within(name, score + points, 0, MAX_SCORE))
+    raised = Ability(name=name, score=require_within(name, score + points, 0, MAX_SCORE))
     return Purchase(f"{name} {score} → {raised.score}", prices, raised, ability=name)
 
 

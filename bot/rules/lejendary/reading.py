@@ -8,7 +8,7 @@ from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import building
 from bot.rules.reading.entry_names import is_a_name
-from bot.rules.reading.facts import after_name
+from bot.rules.reading.facts import with_facts_read
 from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry, PowerFacts, does_of
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
@@ -39,7 +39,7 @@ ABILITIES: tuple[str, ...] = (
     *("Unarmed Combat", "Urbane", "Waterfaring", "Waylaying"),
 )
 KINDS: tuple[Kind, ...] = (Kind.ABILITY, Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY, Kind.POWER)
-KNOWN = {
+OFFICIAL_NAMES = {
     **{fold(name): name for name in (*RATINGS, *ABILITIES, "Armor", "Merits")},
     **dict.fromkeys(["h", "hp", "hit points", "hitpoints", "health points", "max hp"], "Health"),
     **dict.fromkeys(["p", "prec"], "Precision"),
@@ -49,7 +49,7 @@ KNOWN = {
     **dict.fromkeys(["weapon", "weapons ability"], "Weapons"),
     "psychogenic": PSYCHOGENICS,
 }
-USUAL_DICE = "d20"
+DEFAULT_WEAPON_DICE = "d20"
 USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 
 # `Order: Soldier`, `Race Ilf`, `Repute 3` or `9th rank`.
@@ -137,14 +137,14 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     return parsed._replace(
         text=line.text,
         label="power" if is_sure else "",
-        power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
+        power=PowerFacts(OFFICIAL_NAMES.get(fold(parts["ability"]), ""), grade, marks),
         ambiguous=not has_a_clear_name,
     )
 
 
 def _parsed_after_grade(name: str, after_grade: str) -> ParsedEntry:
     """Parses the text after a Power's Grade. The `5` of `Mend II 5 heals` counts as its dice."""
-    parsed = after_name(ParsedEntry(text=after_grade, name=name), at=0)
+    parsed = with_facts_read(ParsedEntry(text=after_grade, name=name), at=0)
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):
         return parsed._replace(dice=parsed.number, number="")
     return parsed
@@ -163,7 +163,7 @@ def _is_surely_a_power(parts: re.Match[str], line: Line) -> bool:
 
 def _grade_in(parts: re.Match[str], name: str, line: Line) -> int | None:
     """Returns the Grade that `parts` matched after `name`, or None if it only looks like one."""
-    if parts["grade"].isdigit() and fold(name) in KNOWN:  # a score, as in `Speed 9`
+    if parts["grade"].isdigit() and fold(name) in OFFICIAL_NAMES:  # a score, as in `Speed 9`
         return None
     if line.heading is not Heading.POWERS and not _is_plainly_a_grade(parts):
         return None
@@ -192,9 +192,11 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
     return " ".join(word for word in words if word.lower() not in _MARKS), marks
 
 
-def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
+def kind_by_the_rules(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
-    official_name = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
+    official_name = OFFICIAL_NAMES.get(
+        fold(parsed.name)
+    )  # the rules' own spelling: `hp` gives `Health`
     if fold(parsed.name) == "harm" and parsed.dice:  # `harm 2d6`
         return Kind.WEAPON
     if official_name in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`
@@ -214,7 +216,7 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
     return Kind.ABILITY if official_name in ABILITIES else Kind.RATING
 
 
-def fits(parsed: ParsedEntry, kind: Kind) -> bool:
+def number_suits(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry's number is usual for that kind: 4 suits armor, 55 an Ability."""
     if kind is Kind.ARMOR:
         return parsed.unit != "%" and parsed.leading_integer < USUAL_SCORES.start
@@ -225,7 +227,7 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     """Builds the sheet's entry from parsed text, once it is settled what `kind` of entry it is."""
-    official_name = KNOWN.get(fold(parsed.name))  # `hp` gives `Health`
+    official_name = OFFICIAL_NAMES.get(fold(parsed.name))  # `hp` gives `Health`
     if official_name == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
     if kind is Kind.RATING:
@@ -239,7 +241,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
     if official_name == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
         parsed = parsed._replace(name="Armor")  # `armour 4` is saved as `Armor 4`
-    return building.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
+    return building.gear(parsed, kind, MAX_SCORE, DEFAULT_WEAPON_DICE)
 
 
 def _power(parsed: ParsedEntry) -> Power:

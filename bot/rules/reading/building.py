@@ -9,7 +9,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Notes, Rating
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.unrolled import HEALTH_DICE, middle_of
-from bot.rules.text.dice import has_dice
+from bot.rules.text.dice import has_a_die_or_range
 from bot.rules.text.names import tidy
 
 _LEAST_HIT = 20  # a bare number beside a weapon's dice is no chance to hit if it is under this
@@ -125,7 +125,7 @@ def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
 def _gear_with_count(parsed: ParsedEntry, count: str) -> Gear:
     """Returns gear with only a name and `count`, which may be empty, a number or dice."""
     dice = _tidy_dice(count)
-    if has_dice(dice):
+    if has_a_die_or_range(dice):
         return Gear(name=parsed.name, quantity=middle_of(dice, 0, MAX_QUANTITY), rolled_with=dice)
     return Gear(
         name=parsed.name, quantity=parsed.integer_within(0, MAX_QUANTITY, count) if count else None

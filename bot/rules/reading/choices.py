@@ -25,7 +25,7 @@ from bot.rules.text.vocabulary import (
 )
 
 # A choice is a `Kind`, a Power's Ability and Grade such as `power Theurgy 7`, or one of these.
-NEAR = "near"  # a typo for a known name
+AS_A_TYPO = "near"  # a typo for a known name
 REMOVE = "remove"
 LEAVE_OUT = "nothing"
 
@@ -124,16 +124,16 @@ def _possible_choices(
         yield Kind.NOTE
     if stated_kind:
         yield stated_kind
-    if game.USUAL_DICE and is_a_bare_weapon(parsed, line):  # the game has dice to give it
+    if game.DEFAULT_WEAPON_DICE and is_a_bare_weapon(parsed, line):  # the game has dice to give it
         yield Kind.WEAPON
     if parsed.number and not parsed.dice and near_miss(parsed.name, context.spellings):
-        yield NEAR  # read it as a typo for a known name
+        yield AS_A_TYPO  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
     if parsed.number and line.kind_by_current_heading in (Kind.WEAPON, Kind.ARMOR):
         # `shield 2` is proposed as armor, even under `Weapons:`.
         gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_current_heading
-        yield gear_kind if game.fits(parsed, gear_kind) else Kind.NOTE
+        yield gear_kind if game.number_suits(parsed, gear_kind) else Kind.NOTE
     yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
 
@@ -142,7 +142,7 @@ def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
     """Returns whether the entry needs a number or dice but has none, as in a bare `Health`."""
     if parsed.has_value:
         return False
-    if _first_word(parsed) in game.KNOWN:  # `Health high`
+    if _first_word(parsed) in game.OFFICIAL_NAMES:  # `Health high`
         return True
     seems_a_weapon = line.kind_by_heading is Kind.WEAPON or sounds_like_a_weapon(parsed.name)
     if seems_a_weapon and "/" in parsed.name:  # `claw/bite`
@@ -178,7 +178,7 @@ def _entries_for_choice(parsed: ParsedEntry, choice: str, context: Context) -> t
     game = context.game
     if choice == LEAVE_OUT:
         return ()
-    if choice == NEAR:  # the name is a typo, as `Helth` is for `Health`
+    if choice == AS_A_TYPO:  # the name is a typo, as `Helth` is for `Health`
         corrected = parsed._replace(name=near_miss(parsed.name, context.spellings))
         on_sheet = context.kinds_on_sheet.get(fold(corrected.name), ())
         under_no_heading = Line(heading=None, text="")
@@ -211,8 +211,8 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     has_a_stray_bonus = re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name)
     if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
-    # `Health high` needs a number. `Health 4d10` does not, since `named_kind` accepts its dice.
-    if _names_a_score(parsed, game) and not parsed.number and not game.named_kind(parsed):
+    # `Health high` needs a number. `Health 4d10` does not, since the rules accept its dice.
+    if _names_a_score(parsed, game) and not parsed.number and not game.kind_by_the_rules(parsed):
         return "It needs a number in digits. This score is not rolled."
     return ""
 
@@ -221,4 +221,4 @@ def _names_a_score(parsed: ParsedEntry, game: Reader) -> bool:
     """Returns whether the name has one or two words and starts with a score, as `Health high`."""
     first_word = _first_word(parsed)
     is_a_whole_word = len(first_word) > 1  # not an initial, such as Lejendary's `H` for Health
-    return is_a_whole_word and first_word in game.KNOWN and len(parsed.name.split()) <= 2
+    return is_a_whole_word and first_word in game.OFFICIAL_NAMES and len(parsed.name.split()) <= 2

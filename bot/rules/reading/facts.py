@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from typing import Any
 
 from bot.rules.reading.parsed import ParsedEntry, WeaponFacts
-from bot.rules.reading.stat_block import HARM, QUOTED, unquoted
+from bot.rules.reading.stat_block import DAMAGE_WORD, QUOTED, unquoted
 from bot.rules.text.dice import DICE, DIE, RANGE
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
@@ -43,11 +43,11 @@ _FACTS = [
         # `40-60%`
         rf"(?P<dice>{RANGE}) ?(?P<unit>%)",
         # `2d6+1`, `harm 3-20`, `d8 points of damage`
-        rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{DIE}|[0-9]+ ?- ?[0-9]+)"
+        rf"(?:{DAMAGE_WORD}:? )?(?P<dice>(?:[0-9]+\+)?(?:{DIE}|[0-9]+ ?- ?[0-9]+)"
         rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{DIE}|[0-9]+))*)"
-        rf"(?: ?{_POINTS})?(?: (?:of )?(?P<label>{HARM})(?![ :]*[0-9]))?",
+        rf"(?: ?{_POINTS})?(?: (?:of )?(?P<label>{DAMAGE_WORD})(?![ :]*[0-9]))?",
         # `5 damage`
-        rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<label>{HARM})(?![ :]*[0-9])",
+        rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<label>{DAMAGE_WORD})(?![ :]*[0-9])",
         # `(soak 20%)`
         rf"(?<=\()(?P<label>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
         # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`, but not the 1 of `1-6/2-12`
@@ -70,7 +70,7 @@ def fact_at(plain_text: str, at: int) -> re.Match[str] | None:
     return None
 
 
-def after_name(parsed: ParsedEntry, at: int, score_names: Container[str] = ()) -> ParsedEntry:
+def with_facts_read(parsed: ParsedEntry, at: int, score_names: Container[str] = ()) -> ParsedEntry:
     """Fills in an entry's facts, such as the `d8` and `x2` of `axe d8 x2`.
 
     `at` is the index in `parsed.text` where the name ends. Text past the last fact becomes
@@ -131,7 +131,7 @@ def _fields_of(match: re.Match[str], typed: str) -> dict[str, str]:
 
 def _one_spelling(label: str) -> str:
     """Returns `damage`, `soak` or `armor` for a label such as `dmg` or `protection`."""
-    if re.fullmatch(HARM, label):
+    if re.fullmatch(DAMAGE_WORD, label):
         return "damage"
     return "soak" if label == "soak" else "armor"
 

@@ -7,7 +7,7 @@ from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, split_into_lines
 from bot.rules.reading.writing import written_to_read_back
-from bot.rules.refusal import at_most
+from bot.rules.refusal import require_short
 from bot.rules.sheets.entries import Edit, Entry, Heading, Key, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
@@ -113,7 +113,7 @@ def _row(
 def require_boxes_fit(boxes: Mapping[Heading, str]) -> None:
     """Refuses a reading that a form would cut short."""
     for heading, text in boxes.items():
-        at_most(f"A form's box for {heading}", text, MAX_BOX)
+        require_short(f"A form's box for {heading}", text, MAX_BOX)
 
 
 def _box_of(unreadable: Proposed, sheet: Sheet) -> Heading:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.rules.reading.meanings import kind_of
 from bot.rules.reading.stat_block import Kind
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.sheets.entries import (
     MAX_QUANTITY,
     MAX_ROUTINE,
@@ -164,7 +164,9 @@ def _merged_gear(first: Gear, second: Gear) -> Gear | None:
         return merged
     if merged.armor is not None and merged.quantity is None:  # `mail 4, mail 4` is one piece
         return merged
-    return merged.but(quantity=within("A quantity", first.count + second.count, 0, MAX_QUANTITY))
+    return merged.but(
+        quantity=require_within("A quantity", first.count + second.count, 0, MAX_QUANTITY)
+    )
 
 
 def _have_the_same_facts(one: Gear, other: Gear) -> bool:

@@ -7,7 +7,7 @@ from string import digits
 
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import ParsedEntry
-from bot.rules.reading.stat_block import HARM, Kind, Line
+from bot.rules.reading.stat_block import DAMAGE_WORD, Kind, Line
 from bot.rules.text import vocabulary as words
 from bot.rules.text.names import fold
 
@@ -42,13 +42,15 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:
         # `chain mail 25` may lack its `%`. `chain mail 4` is armor only if the game counts points.
-        suits_the_game = parsed.leading_integer >= _LEAST_ARMOR_PERCENTAGE or game.fits(
+        suits_the_game = parsed.leading_integer >= _LEAST_ARMOR_PERCENTAGE or game.number_suits(
             parsed, Kind.ARMOR
         )
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
-    names_a_statistic = fold(name) in game.KNOWN  # such as `Speed`, so it is unlikely to be gear
+    names_a_statistic = (
+        fold(name) in game.OFFICIAL_NAMES
+    )  # such as `Speed`, so it is unlikely to be gear
     if _looks_like_a_remark(parsed) or names_a_statistic:
         yield Kind.NOTE
 
@@ -98,7 +100,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     )
     if number_is_a_quantity and not parsed.unit:
         yield Kind.SUPPLY
-    if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
+    if words.sounds_like_armor(name) and game.number_suits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
     if words.sounds_counted(name):  # such as `oil 50%`, where 50% cannot be a quantity
         yield Kind.NOTE
@@ -109,7 +111,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     ):
         yield Kind.WEAPON
     for score in (Kind.ABILITY, Kind.RATING):
-        if score in game.KINDS and game.fits(parsed, score):
+        if score in game.KINDS and game.number_suits(parsed, score):
             yield score
     yield Kind.SUPPLY if name.islower() and not parsed.unit else Kind.NOTE
 
@@ -139,6 +141,8 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
     """Returns whether the entry is like `Speed x3`, whose `x3` means "tripled", not a quantity."""
     name = fold(parsed.name)
-    names_a_statistic = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
+    names_a_statistic = name in game.OFFICIAL_NAMES or re.fullmatch(
+        rf"{DAMAGE_WORD}|attacks?|crit\w*", name
+    )
     quantity_is_its_only_value = parsed.quantity and not (parsed.number or parsed.dice)
     return bool(names_a_statistic and quantity_is_its_only_value)

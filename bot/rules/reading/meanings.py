@@ -11,13 +11,13 @@ from bot.rules.sheets.entries import Entry, Gear, Heading
 class Reader(Protocol):
     """A game's `reading` module."""
 
-    KNOWN: dict[str, str]
+    OFFICIAL_NAMES: dict[str, str]
     """The names that its rules use, by their folded spellings."""
     RATINGS: tuple[str, ...]
     ABILITIES: tuple[str, ...]
     POWER_ABILITIES: tuple[str, ...]
     DETAILS: tuple[str, ...]
-    USUAL_DICE: str
+    DEFAULT_WEAPON_DICE: str
     """What a weapon with no dice does, if the game's rules say."""
     KINDS: tuple[Kind, ...]
     """The kinds that an entry can be when the game's rules do not know its name."""
@@ -25,10 +25,10 @@ class Reader(Protocol):
     def read_own_syntax(self, line: Line) -> Entry | ParsedEntry | None:
         """Reads a line with a syntax of its own, such as a Power, or returns None."""
 
-    def named_kind(self, parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
+    def kind_by_the_rules(self, parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
         """Returns the entry's kind if the game's rules know its name and its value suits it."""
 
-    def fits(self, parsed: ParsedEntry, kind: Kind) -> bool:
+    def number_suits(self, parsed: ParsedEntry, kind: Kind) -> bool:
         """Returns whether the number is written as is usual for that kind."""
 
     def entry(self, parsed: ParsedEntry, kind: Kind) -> Entry: ...

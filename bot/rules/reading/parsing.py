@@ -4,9 +4,9 @@ import re
 from collections.abc import Container, Iterator
 
 from bot.rules.reading.entry_names import with_its_name_cleaned
-from bot.rules.reading.facts import A_COUNT, A_MEASURE, after_name, fact_at
+from bot.rules.reading.facts import A_COUNT, A_MEASURE, fact_at, with_facts_read
 from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry
-from bot.rules.reading.stat_block import HARM, QUOTED, unquoted
+from bot.rules.reading.stat_block import DAMAGE_WORD, QUOTED, unquoted
 from bot.rules.text.dice import DICE
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
@@ -39,7 +39,7 @@ def parse_entry(
         coin = money["sign"] or money["coin"]
         return [ParsedEntry(text, coin, quantity=money["sum"] or money["count"])]
     if name := re.match(QUOTED, text):
-        return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
+        return [with_facts_read(ParsedEntry(text, unquoted(name[0])), name.end())]
     if scores := _scores_without_spaces(text, score_names):
         return scores
     return _likeliest_reading(text, score_names, sheet_names)
@@ -53,7 +53,7 @@ def _likeliest_reading(
     Returns one entry, or several if the text turns out to lack a comma, as `H 28 P 15` does.
     """
     ends = _ends_of_name(text, score_names)  # the shortest name first
-    readings = [after_name(ParsedEntry(text, text[:end]), end, score_names) for end in ends]
+    readings = [with_facts_read(ParsedEntry(text, text[:end]), end, score_names) for end in ends]
     fully_read = [reading for reading in readings if not reading.leftover]
     for reading in reversed(fully_read):  # the longest name that the sheet has wins
         if fold(reading.name) in sheet_names:
@@ -93,7 +93,7 @@ def _ends_of_name(text: str, score_names: Container[str]) -> Iterator[int]:
             continue
         # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
         # follows a weapon, as in `spear damage 3-20`.
-        damage_word_is_next = gap[0] == " " and re.match(HARM, rest, re.IGNORECASE)
+        damage_word_is_next = gap[0] == " " and re.match(DAMAGE_WORD, rest, re.IGNORECASE)
         if damage_word_is_next and not is_a_weapon(name):
             continue
         name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)  # a letter, but not the d of `2d6`

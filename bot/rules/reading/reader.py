@@ -12,7 +12,7 @@ from bot.rules.reading.meanings import Proposed, Sure, kind_of
 from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.parsing import parse_entry
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, split_into_lines, unquoted
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.sheets.entries import (
     ROUTINE_KEY,
     Detail,
@@ -128,7 +128,7 @@ class EntryCollector:
     def add_lines(self, lines: Sequence[Line]) -> None:
         """Reads each line and adds its entries. A line that cannot be read is kept as a note."""
         line_count = self._line_count + len(lines)
-        self._line_count = within("The number of entries", line_count, 0, MAX_LINES)
+        self._line_count = require_within("The number of entries", line_count, 0, MAX_LINES)
         context = self.context(lines)
         for line in lines:
             try:
@@ -141,7 +141,7 @@ class EntryCollector:
         game = self._sheet.reader
         on_sheet = {entry.key: entry for entry in self._sheet.entries(current_values=False)}
         kinds_by_name: dict[str, list[Kind]] = {}
-        spellings = dict(game.KNOWN)
+        spellings = dict(game.OFFICIAL_NAMES)
         for entry in filter(_has_a_kind, (on_sheet | self._gathered.found).values()):
             kinds_by_name.setdefault(fold(entry.name), []).append(kind_of(entry))
             spellings[fold(entry.name)] = entry.name
@@ -179,7 +179,9 @@ class EntryCollector:
             case ParsedEntry() as power if power.label == "power" or context.casting_abilities:
                 self._add_parsed(power, line, context)
             case _:
-                for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds_on_sheet):
+                for parsed in parse_entry(
+                    line.text, context.game.OFFICIAL_NAMES, context.kinds_on_sheet
+                ):
                     as_a_power = self._as_a_known_power(parsed, line, context)
                     self._add_parsed(as_a_power or self._with_known_dice(parsed), line, context)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyparsing as pp
 
-from bot.rules.refusal import at_most
+from bot.rules.refusal import require_short
 from bot.rules.sheets.entries import Heading
 from bot.rules.text.dice import AMOUNT, DICE, DIE, has_a_die
 from bot.rules.text.names import fold
@@ -16,7 +16,7 @@ from bot.rules.text.vocabulary import sounds_like_a_weapon
 
 MAX_STAT_BLOCK = 30_000
 QUOTED = r'"(?:[^"\n]|"")*+"'
-HARM = r"(?:harm|damage|dmg)"
+DAMAGE_WORD = r"(?:harm|damage|dmg)"
 ROUTINE = r"(?:attack )?routine[*_ ]*[:=][*_ ]*"
 
 
@@ -66,13 +66,13 @@ GEAR_HEADINGS = (
 )
 
 
-def quoted(text: str) -> str:
+def in_double_quotes(text: str) -> str:
     """Puts the text in double quotes. As in CSV, a quote inside it is doubled."""
     return '"' + text.replace('"', '""') + '"'
 
 
 def unquoted(text: str) -> str:
-    """Undoes `quoted`. Text that is not wholly in double quotes is returned as it is."""
+    """Undoes `in_double_quotes`. Any other text is returned as it is."""
     return text[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', text) else text
 
 
@@ -118,7 +118,7 @@ _NOTES_AND_TEXT = (
 )
 # A row such as `Dark Lore 40%`.
 _ROW_LIKE_AN_ENTRY = rf"(?m)\n[-* ]*(?:[^\W\d]+:? ){{1,3}}{AMOUNT}%?$"
-_DAMAGE = rf"{HARM}:? {AMOUNT}.*|{DICE}(?: {HARM})?"  # `harm 3-20` or `1d6 damage`
+_DAMAGE = rf"{DAMAGE_WORD}:? {AMOUNT}.*|{DICE}(?: {DAMAGE_WORD})?"  # `harm 3-20` or `1d6 damage`
 # Three or more scores, as in `(H 40, P 30, S 10)`.
 _SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
 _TOKEN = (
@@ -137,7 +137,7 @@ def split_into_lines(text: str, heading: Heading | None = None) -> list[Line]:
 
     Entries before the text's first heading go under `heading`, as in a form's box for gear.
     """
-    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    text = "\n".join(require_short("A stat block", text, MAX_STAT_BLOCK).splitlines())
     if heading is Heading.NOTES:
         return [Line(heading, text.strip())] if text.strip() else []
     return _with_damage_joined(_lines(with_bracketed_scores_on_a_row(text), heading))

@@ -24,12 +24,12 @@ def kind_stated_by(
     if not on_sheet and not parsed.quoted:  # a new name, which may not be what it seems
         if not line.kind_by_heading and is_a_multiplier(parsed, game):
             return None  # `Speed x3` is not three of a supply
-        if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+        if game.DEFAULT_WEAPON_DICE and is_a_bare_weapon(parsed, line):
             # Giving a bare `sword` the game's default dice is a guess, except under `Weapons:`.
             is_under_weapons = line.kind_by_current_heading is Kind.WEAPON
             return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     return (
-        game.named_kind(parsed, line.heading)
+        game.kind_by_the_rules(parsed, line.heading)
         or _by_its_words(parsed)
         or _by_its_place(parsed, line, game, on_sheet)
     )
@@ -102,8 +102,8 @@ def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind
 
 def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
     """Returns whether the unit is wrong for that kind, as `%` is for armor that is in points."""
-    # `fits` would reject a number that is too large as well, so it is given a small one.
-    return not game.fits(parsed._replace(number="1"), kind)
+    # `number_suits` would reject a number that is too large as well, so it is given a small one.
+    return not game.number_suits(parsed._replace(number="1"), kind)
 
 
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
@@ -158,16 +158,18 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
     if kind is Kind.SUPPLY:  # the 2 of `shield 2` is no quantity
         return bool(parsed.number) and (words.is_armor(name) or words.is_a_weapon(name))
     if kind is Kind.ARMOR:
-        return words.sounds_counted(name) or not game.fits(parsed, kind)
+        return words.sounds_counted(name) or not game.number_suits(parsed, kind)
     # From here on, `kind` is not gear: it is a rating, an Ability, a Power or a note.
     if words.is_armor(name) or words.is_a_supply(name):
         return True
-    if near_miss(name, game.KNOWN):  # a typo for a name in the rules, as `Helth` is for `Health`
+    if near_miss(
+        name, game.OFFICIAL_NAMES
+    ):  # a typo for a name in the rules, as `Helth` is for `Health`
         return True
     if kind is Kind.RATING:
         return bool(parsed.unit)  # the `%` of `Stealth 40%` suggests an Ability
     # `shield 2` is armor, but `shield 40%` may be a skill with it.
-    return words.sounds_like_armor(name) and not game.fits(parsed, Kind.ABILITY)
+    return words.sounds_like_armor(name) and not game.number_suits(parsed, Kind.ABILITY)
 
 
 def _by_its_name(parsed: ParsedEntry, game: Reader) -> Kind | None:
@@ -179,7 +181,7 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Kind | None:
     if (
         words.is_armor(parsed.name)
         and _has_a_value_for(parsed, Kind.ARMOR)
-        and game.fits(parsed, Kind.ARMOR)
+        and game.number_suits(parsed, Kind.ARMOR)
     ):
         return Kind.ARMOR
     if words.is_a_supply(parsed.name) and _has_a_value_for(parsed, Kind.SUPPLY):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from bot.rules.reading.building import entries_of
-from bot.rules.reading.facts import after_name
+from bot.rules.reading.facts import with_facts_read
 from bot.rules.reading.parsed import ParsedEntry
-from bot.rules.reading.stat_block import QUOTED, Kind, quoted, unquoted
+from bot.rules.reading.stat_block import QUOTED, Kind, in_double_quotes, unquoted
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
@@ -44,7 +44,7 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
 def _ask_unless_only_a_name(text: str) -> None:
     """Asks before taking text such as `20 arrows` or `d8 sword` as a thing's whole name."""
     # The question's one button resends the text in double quotes, which mark all of it as a name.
-    keep_it_whole = {_ALL_A_NAME: quoted(text)}
+    keep_it_whole = {_ALL_A_NAME: in_double_quotes(text)}
     plain_text = normalized(text)
     name = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", plain_text)  # drops a number at either end
     if name != plain_text and words.is_a_supply(name):
@@ -66,7 +66,7 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
         ends = [gap.start() for gap in re.finditer(r"(?<=\S),? ", text)]
         names_and_ends = [(text[:end], end) for end in ends]
     for name, name_end in names_and_ends:
-        parsed = after_name(ParsedEntry(text, name), at=name_end)
+        parsed = with_facts_read(ParsedEntry(text, name), at=name_end)
         if not parsed.leftover:
             yield parsed
 
@@ -96,7 +96,7 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
     Each answer is a new `name` option, written so that it can be read in only one way.
     """
     facts = parsed.text[len(parsed.name) :]
-    with_name_quoted = quoted(parsed.name) + facts
+    with_name_quoted = in_double_quotes(parsed.name) + facts
     may_be_a_supply = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
     if may_be_a_supply and not words.is_a_weapon(parsed.name):
         answers = {
@@ -106,7 +106,7 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
         }
         raise Ask("What do its dice do?", "name", answers)
     if not has_a_die(parsed.dice) and not words.sounds_like_a_weapon(parsed.name):  # `Map 3-4`
-        answers = {"It is a weapon": with_name_quoted, _ALL_A_NAME: quoted(parsed.text)}
+        answers = {"It is a weapon": with_name_quoted, _ALL_A_NAME: in_double_quotes(parsed.text)}
         raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", answers)
 
 
@@ -116,10 +116,10 @@ def _ask_unless_armor(parsed: ParsedEntry, blank: Sheet) -> None:
     It asks only if the name is a phrase, or if the number is unusual for armor in this game.
     Each answer is a new `name` option, written so that it can be read in only one way.
     """
-    if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
+    if words.is_a_phrase(parsed.name) or not blank.reader.number_suits(parsed, Kind.ARMOR):
         armor = f"{parsed.number}{blank.words.unit}"
         answers = {
-            f"{blank.words.armor} {armor}": f"{quoted(parsed.name)} ({armor} armor)",
-            _ALL_A_NAME: quoted(parsed.text),
+            f"{blank.words.armor} {armor}": f"{in_double_quotes(parsed.name)} ({armor} armor)",
+            _ALL_A_NAME: in_double_quotes(parsed.text),
         }
         raise Ask(f"Is {parsed.number} what it stops, or part of its name?", "name", answers)

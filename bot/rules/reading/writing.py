@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.rules.reading.choices import REMOVE
 from bot.rules.reading.meanings import kind_of
 from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import Kind, Line, quoted, split_into_lines
+from bot.rules.reading.stat_block import Kind, Line, in_double_quotes, split_into_lines
 from bot.rules.sheets.entries import (
     Detail,
     Edit,
@@ -51,11 +51,11 @@ def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
     text = sheet.written(entry)
     if isinstance(entry, Notes):
         reads_as_one_note = split_into_lines(f"notes: {text}") == [Line(Heading.NOTES, text)]
-        return text if reads_as_one_note else quoted(text)
+        return text if reads_as_one_note else in_double_quotes(text)
     if _reads_back(text, entry, sheet):
         return text
     if isinstance(entry, Detail):  # a label with free text
-        return f"{entry.name}: {quoted(entry.text)}"
+        return f"{entry.name}: {in_double_quotes(entry.text)}"
     return _spelled_out(entry, sheet)
 
 
@@ -65,14 +65,16 @@ def _spelled_out(entry: Entry, sheet: Sheet) -> str:
     Gear gets a word for each number: `sword d8 damage hit 55`. If need be, the name is quoted too.
     """
     if isinstance(entry, Gear):
-        with_ammunition_quoted = entry.but(uses=quoted(entry.uses)) if entry.uses else entry
+        with_ammunition_quoted = (
+            entry.but(uses=in_double_quotes(entry.uses)) if entry.uses else entry
+        )
         facts = with_ammunition_quoted.labelled_value_text(sheet.words.unit)
     else:
         facts = entry.value_text(sheet.words.unit)
     text = f"{entry.name} {facts}".rstrip()
     if _reads_back(text, entry, sheet):
         return text
-    return f"{quoted(entry.name)} {facts}".rstrip()
+    return f"{in_double_quotes(entry.name)} {facts}".rstrip()
 
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
@@ -96,7 +98,7 @@ def _quoted_if_need_be(weapon: str) -> str:
     """Quotes a name that could be misread in a routine, such as `Mk 2` or `ball and chain`."""
     is_only_letters = weapon.replace(" ", "").isalpha()
     has_a_separator = {"and", "then"} & set(weapon.split())
-    return weapon if is_only_letters and not has_a_separator else quoted(weapon)
+    return weapon if is_only_letters and not has_a_separator else in_double_quotes(weapon)
 
 
 def kind_name(kind: Kind, sheet: Sheet) -> str:

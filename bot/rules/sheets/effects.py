@@ -7,7 +7,7 @@ from pydantic import Field
 
 from bot.rules.damage import Damage, read_damage
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, require_within
 from bot.rules.text.names import MAX_NAME, fold, tidy
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -71,7 +71,9 @@ def read_signed(typed: str, option: str) -> str:
     if not text.startswith(("+", "-")):
         raise Refusal(f"Give `{option}` a sign, as in {quote('+' + text)} or {quote('-' + text)}.")
     amount = read_damage(text[1:].strip())
-    within("The number of an effect's dice", sum(t.times for t in amount.terms), 0, MAX_EFFECT_DICE)
+    require_within(
+        "The number of an effect's dice", sum(t.times for t in amount.terms), 0, MAX_EFFECT_DICE
+    )
     if option == "damage" and text[0] == "-" and amount.terms:
         raise Refusal("`damage` can add dice, but takes away only a number, as in `-2`.")
     return f"{text[0]}{amount}"

@@ -10,7 +10,7 @@ from bot.rules.sheets.pool import Pool
 from bot.rules.text.names import fold
 from bot.rules.text.vocabulary import (
     CURRENCY_SIGNS,
-    same_things,
+    name_variants,
     sounds_like_a_weapon,
     sounds_like_armor,
 )
@@ -159,7 +159,7 @@ class Gear(Entry):
     @property
     def uses_itself(self) -> bool:
         """Returns whether it is its own ammunition, as a thrown dart is."""
-        return self.uses is not None and fold(self.uses) in same_things(self.name)
+        return self.uses is not None and fold(self.uses) in name_variants(self.name)
 
     @property
     def facts_in_play(self) -> tuple[object, ...]:
@@ -283,7 +283,7 @@ def by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
 
 def thing_called(name: str, things: Mapping[str, Gear]) -> Gear | None:
     """Looks a name up in `things`, which are by folded name. `arrow` also finds `arrows`."""
-    return next((things[spelling] for spelling in same_things(name) if spelling in things), None)
+    return next((things[spelling] for spelling in name_variants(name) if spelling in things), None)
 
 
 def named_among(gear: Iterable[Gear], name: str) -> Gear | None:

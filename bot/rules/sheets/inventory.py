@@ -9,7 +9,7 @@ from typing import Self
 
 from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Identity, by_name, thing_called
 from bot.rules.text.names import MAX_NAME, fold
-from bot.rules.text.vocabulary import same_things
+from bot.rules.text.vocabulary import name_variants
 from bot.rules.text.wording import shorten
 
 
@@ -33,7 +33,7 @@ class Inventory:
         thing = thing_called(name, self._by_name)
         if thing and thing.count:
             return thing
-        namesakes = [t for t in self._numbered if fold(t.base_name) in same_things(name)]
+        namesakes = [t for t in self._numbered if fold(t.base_name) in name_variants(name)]
         return namesakes[0] if len(namesakes) == 1 else thing
 
     @cached_property
@@ -48,7 +48,7 @@ class Inventory:
 
     def same_sort_as(self, other: Gear) -> Gear | None:
         """Finds the thing with the same numbers and name, ignoring a suffix such as `#2`."""
-        names = same_things(other.base_name)
+        names = name_variants(other.base_name)
         for thing in self.things:
             if fold(thing.base_name) in names and thing.facts_in_play == other.facts_in_play:
                 return thing
@@ -125,7 +125,7 @@ class Inventory:
         replaces_a_used_up_thing = thing_called(name, things) is not None
         if newcomer.is_weapon and replaces_a_used_up_thing:
             return False  # new darts may replace `darts x0`, though the routine reserves `darts`
-        return any(spelling in self.reserved for spelling in same_things(name))
+        return any(spelling in self.reserved for spelling in name_variants(name))
 
     @cached_property
     def _former_names(self) -> dict[Identity, str]:
@@ -166,7 +166,7 @@ def _identities_like(thing: Gear) -> Iterator[Identity]:
     `Bracer` and `Bracers` do not stack, as a stack of armor counts only once.
     """
     identity = thing.identity
-    names = same_things(identity.name) if thing.armor is None else [identity.name]
+    names = name_variants(identity.name) if thing.armor is None else [identity.name]
     return (identity._replace(name=name) for name in names)
 
 

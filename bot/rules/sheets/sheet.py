@@ -9,7 +9,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import RollResult
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import PowerFacts
-from bot.rules.refusal import Refusal, at_most
+from bot.rules.refusal import Refusal, require_short
 from bot.rules.sheets.arms import absent_weapons, in_lineup_order, weapon_lineup
 from bot.rules.sheets.entries import (
     MAX_ENTRIES,
@@ -44,7 +44,7 @@ class Sheet(Fighter):
     def proper_name(cls, typed: str) -> str:
         """Returns the game's own spelling of a name: `dex` and `DEX CHECK` give `Dexterity`."""
         name = re.sub(r"(?i)\s+(?:check|roll)\s*$", "", typed)
-        return cls.reader.KNOWN.get(fold(name), name)
+        return cls.reader.OFFICIAL_NAMES.get(fold(name), name)
 
     def with_inventory(self, inventory: Inventory) -> Self:
         """Returns the sheet with `inventory` as its gear, or refuses if that is too much for it.
@@ -149,7 +149,7 @@ class Sheet(Fighter):
         for heading, text in changed.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
                 # The text is too long, so this always raises the usual refusal for that.
-                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)
+                require_short(f"The {self.words.headings[heading]} section", text, MAX_BOX)
         return changed
 
     def with_entries(self, entries: Sequence[Entry]) -> Self:

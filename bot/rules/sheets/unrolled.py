@@ -7,7 +7,7 @@ from bot.rules.damage import MAX_DAMAGE_DICE
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Dice, Label, Roll, RollSpec, with_even_odds
 from bot.rules.dice.roller import RollResult, roll_all
-from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.refusal import Refusal, require_short, require_within
 from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.text.names import fold
@@ -44,11 +44,11 @@ def middle_of(dice: str, least: int, most: int) -> int:
     spec = _plain_spec(dice)
     if spec is None:
         raise Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
-    within("The number of dice", sum(term.count for term in spec.dice), 1, MAX_DAMAGE_DICE)
+    require_within("The number of dice", sum(term.count for term in spec.dice), 1, MAX_DAMAGE_DICE)
     (lowest,) = roll_all([spec], roll=lambda sides: 1)
     (highest,) = roll_all([spec], roll=lambda sides: sides)
     for end in (lowest, highest):
-        within(f"What {dice} gives", end.total, least, most)
+        require_within(f"What {dice} gives", end.total, least, most)
     return (lowest.total + highest.total) // 2
 
 
@@ -58,7 +58,7 @@ def _plain_spec(text: str) -> RollSpec | None:
     Returns None for anything else, such as `5`, `10-1d6`, `4d6kh3` or `2d6/2`.
     """
     try:
-        spec = parse_amount(at_most("Dice", text, _MAX_LENGTH), ranges=True)
+        spec = parse_amount(require_short("Dice", text, _MAX_LENGTH), ranges=True)
     except Refusal:
         return None
     for previous_part, part in pairwise(["", *spec.parts]):

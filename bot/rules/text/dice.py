@@ -25,7 +25,7 @@ def rolls_a_die(notation: str) -> bool:
     return bool(re.search(at_word_start_or_after_x + DIE, bare))
 
 
-def has_dice(text: str) -> bool:
+def has_a_die_or_range(text: str) -> bool:
     """Returns whether the text has a die or a range in it."""
     return bool(re.search(rf"\b{DICE}", normalized(text)))
 

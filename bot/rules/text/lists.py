@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.refusal import Ask, Refusal, require_within
 from bot.rules.sheets.entries import MAX_ROUTINE
 from bot.rules.text.dice import DICE
 from bot.rules.text.names import fold
@@ -43,7 +43,7 @@ def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
     """
     longest = min(len(tokens), _MAX_TOKENS_IN_A_NAME)
     for size in range(longest, 1, -2):  # each step drops a piece and its separator
-        name, _ = with_count(_joined(tokens[:size]), names)
+        name, _ = split_off_count(_joined(tokens[:size]), names)
         if fold(name) in names:
             return size
     return 1
@@ -54,7 +54,7 @@ def _joined(tokens: Sequence[str]) -> str:
     return re.sub(r"\s*[,，、]\s*", ", ", "".join(tokens))
 
 
-def with_spoken_count(part: str) -> tuple[str, int | None]:
+def split_off_spoken_count(part: str) -> tuple[str, int | None]:
     """Splits a count that is a word from a name, as in `two goblins` or `an orc`."""
     word, _, name = part.partition(" ")
     if name and fold(word) in _SPOKEN:
@@ -62,13 +62,13 @@ def with_spoken_count(part: str) -> tuple[str, int | None]:
     return part, None
 
 
-def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
+def split_off_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
     """Splits a count from a name, as in `claw x2`, `Orc (3)` or `3 Orcs`. `names` stay whole."""
     name, count = _split_count("[0-9]{1,9}", part, names)
     return name, int(count) if count else None
 
 
-def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
+def split_off_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
     """Splits a count that is dice from a name, as in `Bandit x1d4`. With none, it gives ""."""
     return _split_count(DICE, part, names)
 
@@ -101,10 +101,12 @@ def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) ->
     names_and_counts = []
     for part in parts:
         if part:
-            name, count = with_count(part, names)
+            name, count = split_off_count(part, names)
             names_and_counts.append((name, 1 if count is None else count))
     attacks = sum(count for _, count in names_and_counts)
-    within("The number of attacks in one action", attacks, 1, MAX_ROUTINE)  # or else refuses
+    require_within(
+        "The number of attacks in one action", attacks, 1, MAX_ROUTINE
+    )  # or else refuses
     weapons: list[str] = []
     for name, count in names_and_counts:
         weapons += [name] * count

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from bot.rules.refusal import Ask, Refusal, at_most
+from bot.rules.refusal import Ask, Refusal, require_short
 from bot.rules.text.wording import listed, quote
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ def tidy(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if not fold(name):
         raise Refusal("A name needs at least one letter or digit.")
-    return at_most("A name", name, MAX_NAME)
+    return require_short("A name", name, MAX_NAME)
 
 
 def titled(name: str) -> str:
@@ -116,11 +116,11 @@ def pick(typed: str, names: Iterable[str], option: str) -> str | None:
     """Returns the one name that matches, or None. If several do, asks for `option` again."""
     found = matching(typed, {fold(name): name for name in names})
     if len(found) > 1:
-        raise which(typed, found, option)
+        raise which_one_question(typed, found, option)
     return found[0] if found else None
 
 
-def which(typed: str, names: Sequence[str] | Mapping[str, str], option: str) -> Ask:
+def which_one_question(typed: str, names: Sequence[str] | Mapping[str, str], option: str) -> Ask:
     """Returns the question of which name `typed` means. The answer fills the action's `option`."""
     return Ask(f"{quote(typed)} could be {listed(list(names), 'or')}. Which?", option, names)
 

@@ -21,7 +21,7 @@ _MONEY = rf"{COINS}|gold|silver|copper|platinum|money|cash"
 
 
 @lru_cache(maxsize=2048)
-def same_things(name: str) -> tuple[str, ...]:
+def name_variants(name: str) -> tuple[str, ...]:
     """Returns the folded names that an item may be listed under, likeliest first."""
     names = singular_and_plural(name)
     for names_of_one_coin in _COINAGES:
