@@ -20,6 +20,8 @@ from bot.store.schema import (
 )
 
 _SQLITE_SIDE_FILES = ("-wal", "-shm")
+# A file whose name ends in anything else has been renamed by the host, and is never deleted.
+_KINDS = ("daily", "manual", "migration", "erasure", "replaced")
 
 
 class Restored(NamedTuple):
@@ -108,15 +110,13 @@ class Backups:
         `newest` was just made. It stays even if a wrong clock has dated other backups after it.
         """
         dailies = self.of_kind("daily")
-        for backup in self.of_kind("*"):
-            if backup == newest:
-                continue
-            kind = backup.stem.split("-")[-1]  # `daily`, of `rollunder-<time>-daily.db`
-            newer_of_its_kind = self.of_kind(kind).index(backup)  # that list is newest first
-            newer_dailies = sum(daily > backup for daily in dailies)  # names sort by time
-            if newer_dailies >= self.keep or newer_of_its_kind >= self.keep:
-                backup.unlink()
-                _remove_side_files(backup)
+        for kind in _KINDS:
+            for newer_of_its_kind, backup in enumerate(self.of_kind(kind)):
+                newer_dailies = sum(daily > backup for daily in dailies)  # names sort by time
+                is_too_old = newer_dailies >= self.keep or newer_of_its_kind >= self.keep
+                if is_too_old and backup != newest:
+                    backup.unlink()
+                    _remove_side_files(backup)
 
 
 def _with_suffix_added(path: Path, suffix: str) -> Path:

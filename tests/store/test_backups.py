@@ -43,6 +43,17 @@ async def test_manual_backups_never_push_out_the_daily_ones(config):
     assert kinds(config) == ["daily", "manual", "manual"]
 
 
+@pytest.mark.parametrize("ending", ["manual-keep", "manual - Copy", "manual (1)", "finale"])
+async def test_a_backup_that_the_host_has_renamed_is_left_alone(config, ending):
+    config = config.but(backups_kept=1)
+    await open_and_close(config)
+    backup = config.backups.take("manual", NOW)
+    renamed = backup.rename(backup.with_name(backup.name.replace("manual", ending)))
+    config.backups.take_daily(NOW + timedelta(days=1))
+    newest = config.backups.take("daily", NOW + timedelta(days=2))
+    assert set(config.backups.folder.iterdir()) == {renamed, newest}
+
+
 @pytest.fixture
 def next_migration():
     released = len(schema.MIGRATIONS)
