@@ -248,7 +248,7 @@ def _comparison(tail: re.Match[str], node: Node) -> Comparison | None:
 
 def _check_with_modifiers(score: int, modifiers: list[int]) -> Comparison:
     """Returns the check of a score plus its modifiers, with its working, such as `40 - 15`."""
-    signed = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)}" for amount in modifiers)
+    signed = "".join(f" {'-' if amount < 0 else '+'} {abs(amount)}" for amount in modifiers)
     working = f"{score}{signed}" if modifiers else ""
     return Comparison("<=", score + sum(modifiers), is_check=True, working=working)
 
