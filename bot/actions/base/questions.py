@@ -72,22 +72,19 @@ def _situation(table: Table, options: Mapping[str, object]) -> str:
 def answer(table: Table, offer: str, choice: int) -> Answer:
     """Runs a question's action again, with the answer whose button was pressed."""
     question = table.use_up_offer(offer, Question)
-    _require_same_situation(table, question)
-    options = dict(question.options)
-    if question.option:  # a plain "Go on" fills in no option
-        options[question.option] = question.answers[choice]
-    return run_again(table, question.but(options=options))
+    return run_again(table, question, question.answers[choice])
 
 
-def _require_same_situation(table: Table, question: Question) -> None:
-    if question.situation and question.situation != _situation(table, question.options):
-        raise Refusal("That could now mean someone else. Nothing changed. Give the command again.")
-
-
-def run_again(table: Table, question: Question) -> Answer:
-    """Runs the action that asked `question`, with the options stored in it."""
+def run_again(table: Table, question: Question, answer: str | None = None) -> Answer:
+    """Runs the action that asked `question`, with any `answer` in the option that it was about."""
     asker = ACTIONS.get(question.action)
     if asker is None or not set(question.options) <= set(asker.option_names):
         raise Refusal(STALE)  # an earlier release asked it
+    if question.situation and question.situation != _situation(table, question.options):
+        raise Refusal("That could now mean someone else, so I stopped. Give the command again.")
+
+    options = dict(question.options)
+    if question.option and answer is not None:  # a plain "Go on" fills in no option
+        options[question.option] = answer
     table.confirmed = set(question.confirmed)
-    return asker(table, **question.options)
+    return asker(table, **options)
