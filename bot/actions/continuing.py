@@ -29,6 +29,7 @@ async def until_answered(
         reply = await transact(work, caller, access)
         so_far = reply.with_unsent_parts_of(so_far)
         access = Access.WRITING
+        caller = caller._replace(ids_made=caller.ids_made + reply.ids_made)
         match so_far.answer:
             case Asked() as asked:  # saving a question needs the writing connection
                 work = partial(questions.ask, asked=asked)

@@ -58,6 +58,7 @@ class Reply(NamedTuple):
     redrawn_pressed_card: Card | None = None
     log_entry_key: str = ""  # the key by which a later action can mark these cards
     has_saved_changes: bool = False
+    ids_made: int = 0  # so that a further transaction does not make the same ones
     unsaved_form_offer: Offer | None = None  # a form's offer, still to be saved
     slower_job: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
@@ -114,10 +115,8 @@ def _attempt(
 ) -> Reply:
     """Runs `work` once. With `hiding_npcs`, a player reads only what players know of an NPC."""
     table = Table(Store(connection, caller.server), caller, dice)
-    if not caller.user:  # an erasure runs with no user
-        table.store.get_acting_member = lambda: (
-            None
-        )  # so the store has no member to record as the writer
+    if not caller.user:  # an erasure runs with no user, so there is no member to record
+        table.store.get_acting_member = lambda: None
     if hiding_npcs:
         table.redact_what_players_read()
     else:  # only this run can be saved, so only it rolls a rating such as `HP 2d6`
@@ -166,6 +165,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         earlier_card_changes=spent_buttons | dict(done.earlier_card_changes),
         log_entry_key=entry_key(earlier_entry.number) if earlier_entry else log_key,
         has_saved_changes=bool(log_key),
+        ids_made=table.ids_made,
     )
 
 

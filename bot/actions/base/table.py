@@ -45,9 +45,10 @@ class Caller(NamedTuple):
     missing_permissions: tuple[str, ...] = ()  # those that the bot needs here
     can_post: bool = True  # whether the bot can post here, besides answering
     host: str = ""  # how to reach whoever runs the bot
+    ids_made: int = 0  # by this interaction's earlier transactions
 
 
-def new_ids(caller: Caller, start: int = 0) -> Iterator[str]:
+def new_ids(caller: Caller, start: int) -> Iterator[str]:
     """Yields ids that sort by age and are never reused, even after a backup is restored."""
     return (id_from(caller.interaction, serial) for serial in count(start))
 
@@ -71,11 +72,13 @@ class Table:
         self.shows_an_npcs_sheet = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
-        self._ids = new_ids(caller)
+        self.ids_made = 0
+        self._ids = new_ids(caller, start=caller.ids_made)
         # On its first write, the store calls this and saves the caller as a member of the server.
         store.get_acting_member = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:
+        self.ids_made += 1
         return next(self._ids)
 
     @property
