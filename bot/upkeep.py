@@ -119,9 +119,8 @@ class Upkeep:
             for server, user in await database.transact(erasure.pending):
                 erase_batch = erasure.batch_eraser_for(user)
                 await database.in_batches(partial(_erase_in_server, erase_batch, server))
-                await (
-                    database.empty_write_ahead_log()
-                )  # so that no erased row stays in SQLite's write-ahead log
+                # The log may still hold the erased rows.
+                await database.empty_write_ahead_log()
 
     async def _sweep(self) -> None:
         """Erases the servers that are due, and then every other server's expired data."""

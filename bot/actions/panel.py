@@ -75,9 +75,8 @@ def _set_up_attack(fight: Fight, setup: PanelSetup, actors: Sequence[Character])
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
     usable = _weapons_to_offer(armed[0], fight)
-    usual = armed[0].sheet.weapon_per_attack(
-        typed=None
-    )  # what they attack with when no weapon is named
+    # What they attack with when no weapon is named.
+    usual = armed[0].sheet.weapon_per_attack(typed=None)
     weapon = None  # stands for the usual weapons
     if usable and not any(each in usable for each in usual):
         weapon = usable[0].name

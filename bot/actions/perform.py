@@ -149,9 +149,8 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         updates += _tracker_as_the_answer(table, updates)
     spent_buttons = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
 
-    table.store.remember_deleted_characters(
-        table.timestamp
-    )  # so the log can still name deleted characters
+    # The log must still be able to name them.
+    table.store.remember_deleted_characters(table.timestamp)
     log_key = _log_if_needed(table, done, updates)
     # An undo finds a log entry's cards by its key, to mark them "Undone". These cards can belong to
     # an earlier entry, as the card of a revealed roll belongs to the roll.

@@ -92,9 +92,8 @@ def _each_once(ids: Sequence[str | None], characters: Characters) -> list[Seen]:
 
 def _title(attackers: Sequence[Seen], targets: Sequence[Seen]) -> str:
     """Returns a title such as `Aria attacks Wolf` or `Aria and Bran attack Wolf`."""
-    name_is_plural = (
-        len({c.original_name for c in attackers}) > 1
-    )  # copies of one NPC share one name
+    # Copies of one NPC share one name.
+    name_is_plural = len({c.original_name for c in attackers}) > 1
     verb = "attack" if name_is_plural else "attacks"
     whom = listed([target.name for target in targets], most=3)
     return f"{_name_of_attackers(attackers)} {verb} {whom}".strip()

@@ -144,9 +144,8 @@ def _kind_in(column: Column, parsed: ParsedEntry, reader: Reader) -> Kind:
 def _takes_percent(parsed: ParsedEntry, kind: Kind, reader: Reader) -> bool:
     """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
-    if (
-        kind is Kind.RATING
-    ):  # `kind_by_the_rules` is None unless the game knows the name and takes a `%`
+    # `kind_by_the_rules` is None unless the game knows the name and takes a `%`.
+    if kind is Kind.RATING:
         return bool(reader.kind_by_the_rules(percent))
     return kind in (Kind.ABILITY, Kind.ARMOR) and reader.number_suits(percent, kind)
 

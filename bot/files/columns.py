@@ -210,9 +210,8 @@ def _guess_from_cells(title: str, cells: Sequence[str], sheet: Sheet, context: C
     name_in_the_game = sheet.proper_name(entry_name)
     if name_in_the_game in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        numbers_suit_it = all(
-            map(sheet.reader.kind_by_the_rules, numbers)
-        )  # `Health 40%` would not
+        # A cell such as `40%` would not suit Health.
+        numbers_suit_it = all(map(sheet.reader.kind_by_the_rules, numbers))
         return _Guess(name_in_the_game, is_sure=numbers_suit_it and not has_a_unit)
     if name_in_the_game == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return _Guess(Use.ARMOR, is_sure=True)

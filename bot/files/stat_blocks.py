@@ -73,9 +73,8 @@ def _names_of_scores(lines: Sequence[Line]) -> list[str]:
     """Returns the names that have a number after them, such as `speed` in `speed 10`."""
     names: list[str] = []
     for line in lines:
-        if not has_a_die_or_range(
-            line.text
-        ):  # a weapon's `hit`, as in `bite d8 hit 50`, fits either game
+        # A weapon's `hit`, as in `bite d8 hit 50`, fits either game.
+        if not has_a_die_or_range(line.text):
             names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
     return names
 

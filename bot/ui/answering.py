@@ -218,9 +218,8 @@ def _outdates_a_forecast(reply: Reply) -> bool:
     A forecast (`/forecast`) shows a quick estimate, and its `slower_job` later redraws the card.
     """
     starts_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
-    return (
-        starts_a_forecast or reply.has_saved_changes
-    )  # saved changes make its numbers out of date
+    # Saved changes make its numbers out of date.
+    return starts_a_forecast or reply.has_saved_changes
 
 
 async def _perform_and_answer(interaction: Interaction, work: Work, access: Access) -> None:

@@ -27,9 +27,7 @@ class Done:
     undoer: Undoer = Undoer.GM
     notices: Sequence[Card] = ()  # further cards to send
     elsewhere: Sequence[tuple[int, Card]] = ()  # cards for other channels
-    earlier_card_changes: Mapping[str, Mark | Card] = field(
-        default_factory=dict
-    )  # earlier cards' changes, by key
+    earlier_card_changes: Mapping[str, Mark | Card] = field(default_factory=dict)  # by key
     redrawn_pressed_card: Card | None = None  # replaces the private card whose button was pressed
     personal: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None

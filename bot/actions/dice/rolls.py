@@ -65,9 +65,8 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
 
     without_comment = typed.partition("#")[0]
-    name, mod = split_name_and_addition(
-        without_comment, scores
-    )  # `Stealth+5` gives `Stealth` and `+5`
+    # `Stealth+5` gives `Stealth` and `+5`.
+    name, mod = split_name_and_addition(without_comment, scores)
     matches = matching(name, scores)
     if matches:
         answers = {f"Check {score}": score for score in matches}

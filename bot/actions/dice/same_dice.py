@@ -217,7 +217,7 @@ def _make_again(table: Table, undone: SameDice, options: Options) -> Done:
         earlier_card_changes={
             **done.earlier_card_changes,
             key_of_redo_button: Mark.SPENT,
-        },  # it can no longer be redone
+        },
     )
 
 

@@ -135,9 +135,8 @@ def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
 
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, setup, members, fits_another_foe=fits_another_foe)
-    pressed_card = (
-        table.caller.pressed_message_id
-    )  # None if the forecast was not asked for by a button
+    # None if the forecast was not asked for by a button.
+    pressed_card = table.caller.pressed_message_id
     return _forecast_in_a_worker(
         encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
     )

@@ -139,9 +139,8 @@ def _after_attack(
 ) -> dict[_ActionState, Fraction]:
     """Returns the chance of each state after one more attack, which ends in one of `endings`."""
     supply = attacker.item(weapon.uses) if weapon.uses else None
-    used_up = (
-        (supply.name,) * weapon.ammunition_per_attack if supply else ()
-    )  # such as ('arrows', 'arrows')
+    # A weapon that spends two arrows gives ("arrows", "arrows").
+    used_up = (supply.name,) * weapon.ammunition_per_attack if supply else ()
     after: dict[_ActionState, Fraction] = defaultdict(Fraction)
     for state, chance in states.items():
         if _anyone_is_down(state, attacker, target) or not _can_use(weapon, supply, state):

@@ -291,9 +291,8 @@ def _parse_line(
     With `refuse_ambiguous`, it refuses a roll that means something else to other bots, as `+d20`
     does. With `ranges`, the `4-20` of `1d6+4-20` is a range, and not a subtraction.
     """
-    text = normalized(
-        require_short("A roll", line, MAX_LENGTH)
-    )  # it lines up with `line`, one for one
+    # Normalizing keeps every character at the same index.
+    text = normalized(require_short("A roll", line, MAX_LENGTH))
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
     specs: list[RollSpec] = []

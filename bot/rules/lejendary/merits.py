@@ -119,9 +119,7 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
 
 def _raise_rating(name: str, value: float, points: int) -> Purchase:
     """Returns the purchase of `points` more in a Base Rating. Each point costs the same."""
-    require_within(
-        name, int(value) + points, 0, _highest_allowed(name)
-    )  # refuses if it is too high
+    require_within(name, int(value) + points, 0, _highest_allowed(name))
     raised = Rating(name=name, value=value + points)
     prices = (RATING_PRICES[name],) * points
     return Purchase(f"{name} {value:g} → {raised.value:g}", prices, raised)

@@ -194,9 +194,8 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 def kind_by_the_rules(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
-    official_name = OFFICIAL_NAMES.get(
-        fold(parsed.name)
-    )  # the rules' own spelling: `hp` gives `Health`
+    # The rules' own spelling: `hp` gives `Health`.
+    official_name = OFFICIAL_NAMES.get(fold(parsed.name))
     if fold(parsed.name) == "harm" and parsed.dice:  # `harm 2d6`
         return Kind.WEAPON
     if official_name in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`

@@ -48,9 +48,8 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
-    names_a_statistic = (
-        fold(name) in game.OFFICIAL_NAMES
-    )  # such as `Speed`, so it is unlikely to be gear
+    # A name from the rules, such as `Speed`, is unlikely to be gear.
+    names_a_statistic = fold(name) in game.OFFICIAL_NAMES
     if _looks_like_a_remark(parsed) or names_a_statistic:
         yield Kind.NOTE
 

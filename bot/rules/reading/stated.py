@@ -162,9 +162,8 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
     # From here on, `kind` is not gear: it is a rating, an Ability, a Power or a note.
     if words.is_armor(name) or words.is_a_supply(name):
         return True
-    if near_miss(
-        name, game.OFFICIAL_NAMES
-    ):  # a typo for a name in the rules, as `Helth` is for `Health`
+    # A typo for a name in the rules, as `Helth` is for `Health`.
+    if near_miss(name, game.OFFICIAL_NAMES):
         return True
     if kind is Kind.RATING:
         return bool(parsed.unit)  # the `%` of `Stealth 40%` suggests an Ability

@@ -104,9 +104,7 @@ def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) ->
             name, count = split_off_count(part, names)
             names_and_counts.append((name, 1 if count is None else count))
     attacks = sum(count for _, count in names_and_counts)
-    require_within(
-        "The number of attacks in one action", attacks, 1, MAX_ROUTINE
-    )  # or else refuses
+    require_within("The number of attacks in one action", attacks, 1, MAX_ROUTINE)
     weapons: list[str] = []
     for name, count in names_and_counts:
         weapons += [name] * count
