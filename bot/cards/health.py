@@ -109,11 +109,11 @@ def _wound_lines(words: Words, wound: Wound, armor_effects: Sequence[str]) -> st
     `armor_effects` names the effects that changed the target's armor.
     """
     steps = []
-    if wound.multiplied != wound.rolled:
-        steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
-    extra = wound.dealt - wound.multiplied
-    if extra:  # the target was impaled
-        steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
+    multiplied = wound.rolled * wound.multiplier
+    if multiplied != wound.rolled:
+        steps.append(f"Doubled: {wound.rolled} × 2 = {multiplied}")
+    if wound.extra:  # the target was impaled
+        steps.append(f"Evade of 100: {multiplied} + {wound.extra} = {wound.dealt}")
     return lines(*steps, _armor_line(words, wound, armor_effects))
 
 
@@ -124,13 +124,13 @@ def _armor_line(words: Words, wound: Wound, armor_effects: Sequence[str]) -> str
     """
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
     armor = f"{words.armor}{amount}{_with_effects(armor_effects)}"
-    if not wound.stopped:
+    if not wound.most_stopped:
         return f"{armor} stops nothing" if armor_effects else ""
     if wound.armor is None:  # an NPC's armor is hidden, so no numbers are given
         return f"{armor} stops some" if wound.taken else f"{armor} stops it all"
-    if wound.stopped > wound.dealt:  # the subtraction below would go under 0
+    if wound.most_stopped > wound.dealt:  # the subtraction below would go under 0
         return f"{armor} stops it all"
-    return f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}"
+    return f"{armor}: {wound.dealt} - {wound.most_stopped} = {wound.taken}"
 
 
 def hit_working_lines(words: Words, landing: Landing) -> str:

@@ -169,9 +169,8 @@ def _seen_landing(landing: Landing, npc: Character) -> Landing:
     if landing.damage is None:
         return landing
     rolled, wound = landing.damage
-    # Armor 8 against 3 harm has a `stopped` of 8. Players are told 3, which hides the 8.
-    harm_prevented = wound.dealt - wound.taken
-    wound = wound._replace(armor=None, stopped=harm_prevented)
+    # Armor 8 against 3 harm is said to stop 3, which hides the 8.
+    wound = wound._replace(armor=None, most_stopped=wound.dealt - wound.taken)
     return landing._replace(damage=(rolled, wound))
 
 

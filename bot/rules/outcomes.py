@@ -138,14 +138,18 @@ class Wound(NamedTuple):
     """The steps from rolled damage to the damage taken after armor."""
 
     rolled: int
-    multiplied: int  # after any doubling
-    dealt: int  # with any extra
     armor: int | None  # None if it is hidden
-    stopped: int
+    most_stopped: int = 0  # how much damage the armor can stop, which may be more than is dealt
+    multiplier: int = 1
+    extra: int = 0  # added after multiplying
+
+    @property
+    def dealt(self) -> int:
+        return self.rolled * self.multiplier + self.extra
 
     @property
     def taken(self) -> int:
-        return max(self.dealt - self.stopped, 0)
+        return max(self.dealt - self.most_stopped, 0)
 
 
 class Landing(NamedTuple):

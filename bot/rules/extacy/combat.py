@@ -42,8 +42,7 @@ def evasion_of(check: Check) -> Evasion:
 
 def through_soak(hit: Hit, rolled: int, extra: int, soak_percent: int) -> Wound:
     """Works out the damage after soak. `extra` is added after any doubling of `rolled`."""
-    rolled = max(rolled, 0)
-    multiplied = rolled * 2 if hit.doubled else rolled
-    dealt = multiplied + extra
-    soaked = 0 if hit.ignores_armor else (dealt * soak_percent + 50) // 100  # halves round up
-    return Wound(rolled, multiplied, dealt, soak_percent, soaked)
+    wound = Wound(max(rolled, 0), soak_percent, multiplier=2 if hit.doubled else 1, extra=extra)
+    if hit.ignores_armor:
+        return wound
+    return wound._replace(most_stopped=(wound.dealt * soak_percent + 50) // 100)  # halves round up

@@ -234,11 +234,9 @@ class Avatar(Sheet):
         return roll_harm(hit, roll)
 
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
-        """Adds the `extra` harm to what was `rolled`, and works out how much of it armor stops."""
+        """Returns the harm of a hit, `rolled` plus `extra`, and how much armor can stop."""
         harm = max(rolled + extra, 0)
-        stopped = 0 if hit.ignores_armor else self.armor
-        # Only Extacy doubles damage or shows the extra as a step, so here the three are equal.
-        return Wound(rolled=harm, multiplied=harm, dealt=harm, armor=self.armor, stopped=stopped)
+        return Wound(harm, self.armor, most_stopped=0 if hit.ignores_armor else self.armor)
 
     def game_entries(self, *, current_values: bool) -> list[Entry]:
         """Returns the ratings, details and Abilities. `Sheet.entries` adds Health itself.
