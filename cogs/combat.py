@@ -1,7 +1,5 @@
 """Checks, attacks and health, in both games."""
 
-from typing import Literal
-
 from discord import app_commands
 from discord.ext import commands
 
@@ -10,6 +8,7 @@ from bot.actions.checks import calls, checks, health, rests
 from bot.actions.completing import in_a_list
 from bot.actions.fight import attacks
 from bot.actions.odds import forecasts, odds
+from bot.records.offers import Audience
 from bot.ui.answering import act, act_sparingly
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -25,7 +24,7 @@ class Combat(commands.Cog):
         score: str,
         mod: str | None = None,
         who: str | None = None,
-        show: Literal["everyone", "me", "gm", "blind"] = "everyone",
+        show: Audience = "everyone",
     ) -> None:
         """Roll under a score.
 
@@ -119,7 +118,7 @@ class Combat(commands.Cog):
         score: str,
         mod: str | None = None,
         who: str | None = None,
-        show: Literal["everyone", "me", "gm", "blind"] = "everyone",
+        show: Audience = "everyone",
     ) -> None:
         """Ask for a check, on one card with a Roll button (GM only).
 

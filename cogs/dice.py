@@ -1,7 +1,5 @@
 """Dice for any game."""
 
-from typing import Literal
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -9,6 +7,7 @@ from discord.ext import commands
 from bot.actions import suggestions
 from bot.actions.dice import macros
 from bot.actions.odds import odds
+from bot.records.offers import Audience
 from bot.ui.answering import act, act_sparingly, roll_dice
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -25,7 +24,7 @@ class Dice(commands.Cog):
         self,
         interaction: Interaction,
         dice: str,
-        show: Literal["everyone", "me", "gm", "blind"] = "everyone",
+        show: Audience = "everyone",
     ) -> None:
         """Roll dice, or one of your macros.
 

@@ -26,6 +26,10 @@ MAX_BULKY_OFFERS = 30
 Options: TypeAlias = dict[str, str | bool | None]
 
 
+Audience: TypeAlias = Literal["everyone", "me", "gm", "blind"]
+"""Who sees a roll. `gm` is its roller and the GMs, and `blind` is the GMs alone."""
+
+
 class Terms(Value):
     personal: ClassVar[bool] = False
     """Whether only its maker sees it. Such an offer changes nothing, so undo leaves it alone."""
@@ -265,7 +269,7 @@ class Call(Terms):
     away: tuple[str, ...]
     results: dict[str, str | None]  # each character's line on the card, once it has rolled
     failed: tuple[str, ...] = ()
-    show: str = "everyone"  # as in `/call`
+    show: Audience = "everyone"
     revealed: bool = False
     answers: dict[str, CallAnswer] = {}
     dice: tuple[RolledDie, ...] = ()

@@ -22,7 +22,7 @@ from bot.cards.card import Card
 from bot.cards.text import refusal_card
 from bot.files.contents import check_size
 from bot.records.imports import Upload
-from bot.records.offers import Offer
+from bot.records.offers import Audience, Offer
 from bot.rules.refusal import Refusal
 from bot.store.database import Access, Connection, NotSaved
 from bot.store.store import Store
@@ -115,7 +115,7 @@ async def act_sparingly(
         await act(interaction, action, *args, **options)
 
 
-async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
+async def roll_dice(interaction: Interaction, dice: str, show: Audience) -> None:
     """Answers `/roll`. `dice` is what was typed, and `show` is `everyone`, `me`, `gm` or `blind`.
 
     A public roll such as `3d6` is made here, without the database.

@@ -19,7 +19,7 @@ from bot.records.battle_log import check_event
 from bot.records.characters import PARTY, Character
 from bot.records.log import DAY, Undoer
 from bot.records.logged import LogEvent
-from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDice
+from bot.records.offers import Audience, Call, CallAnswer, Impaled, Offer, Options, SameDice
 from bot.rules.dice.record import labelled_roller, merged_dice
 from bot.rules.outcomes import Check, Score, Special
 from bot.rules.refusal import Ask, Refusal
@@ -37,7 +37,7 @@ def call(
     score: str,
     mod: str | None,
     who: str | None,
-    show: str = secrets.EVERYONE,
+    show: Audience = secrets.EVERYONE,
     instead: str | None = None,
     fatigue: bool = False,
 ) -> Done:

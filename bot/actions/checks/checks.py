@@ -13,7 +13,7 @@ from bot.cards.checks import check_card, fatigue_line
 from bot.records.battle_log import check_event
 from bot.records.characters import Character
 from bot.records.log import Undoer
-from bot.records.offers import CallAnswer, Options, SameDice
+from bot.records.offers import Audience, CallAnswer, Options, SameDice
 from bot.records.redaction import seen_check
 from bot.rules.dice.record import labelled_roller
 from bot.rules.games import GAMES
@@ -37,7 +37,12 @@ def character_to_check(
 
 @action("checks.check")
 def check(
-    table: Table, score: str, mod: str | None, who: str | None, show: str, game: str | None = None
+    table: Table,
+    score: str,
+    mod: str | None,
+    who: str | None,
+    show: Audience,
+    game: str | None = None,
 ) -> Card | Done:
     """Rolls `/check`. `show` says who sees it, and `game` is for a bare number with no sheet."""
     character, sheet = character_to_check(table, score, who, game)
@@ -49,7 +54,7 @@ def check(
 
 
 def _of_a_bare_number(
-    table: Table, blank: Sheet, score: str, mod: str | None, show: str
+    table: Table, blank: Sheet, score: str, mod: str | None, show: Audience
 ) -> Card | Done:
     """Rolls a check of a score such as `55`, for nobody's character. `blank` sets the game."""
     no_character = ""
@@ -61,7 +66,7 @@ def _of_a_bare_number(
 
 
 def _in_secret(
-    table: Table, character: Character, score: str, mod: str | None, show: str
+    table: Table, character: Character, score: str, mod: str | None, show: Audience
 ) -> Card | Done:
     """Rolls a character's check, which only those whom `show` names may see."""
     rolled = _roll(table, character.id, character.sheet, character.sheet.score(score), mod)
@@ -79,7 +84,7 @@ def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -
     return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
 
 
-def _same_dice_terms(character: Character, score: str, mod: str | None, show: str) -> SameDice:
+def _same_dice_terms(character: Character, score: str, mod: str | None, show: Audience) -> SameDice:
     """Returns what a GM needs to run this `/check` again on the same dice, after an undo."""
     options: Options = {"score": score, "mod": mod, "who": character.id, "show": show}
     return SameDice(action=check.name, options=options)

@@ -7,7 +7,7 @@ from bot.actions.dice import macros, secrets
 from bot.cards.card import MAX_BUTTON_ID, Button, Card, Verb, button
 from bot.cards.rolls import roll_card
 from bot.records.characters import MAX_NAMED
-from bot.records.offers import LongRoll
+from bot.records.offers import Audience, LongRoll
 from bot.rules.dice.grammar import NotNotation, parse
 from bot.rules.dice.macros import split_name_and_addition
 from bot.rules.dice.notation import Roll
@@ -23,7 +23,7 @@ def _roll_again_button(verb: Verb, dice_or_offer: str) -> Button:
     return button("Roll again", verb, dice_or_offer)
 
 
-def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
+def quick_roll(name: str, dice: str, show: Audience, roll: Roll) -> Card | None:
     """Rolls plain, public notation without the database. Returns None for any other roll.
 
     `name` is the roller's, and `show` says who may see the result.
@@ -38,7 +38,7 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
 
 
 @action("rolls.roll")
-def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
+def roll(table: Table, dice: str, show: Audience = secrets.EVERYONE) -> Card | Done:
     try:
         dice = macros.expand(table, dice)
     except NotNotation:
@@ -53,7 +53,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     return card.with_buttons(_roll_again_button(Verb.ROLL_AGAIN, dice))
 
 
-def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
+def _ask_if_it_is_a_score(table: Table, typed: str, show: Audience) -> None:
     """Raises a question that offers a `/check`, if what was typed as dice names a score.
 
     The scores are those of the caller's character or, for a GM with none, of the party.

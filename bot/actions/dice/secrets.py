@@ -10,7 +10,7 @@ from bot.cards.rolls import secret_card
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.log import Undoer
-from bot.records.offers import Call, Secret
+from bot.records.offers import Audience, Call, Secret
 from bot.records.redaction import seen_check
 from bot.rules.outcomes import Check
 from bot.rules.refusal import Refusal
@@ -20,13 +20,13 @@ from bot.store.retention import DIRECT_MESSAGES
 EVERYONE: Final = "everyone"
 
 
-def check_as_shown(check: Check, roller: Character, show: str) -> Check:
+def check_as_shown(check: Check, roller: Character, show: Audience) -> Check:
     """Hides an NPC's score, unless the card can never reach anyone but the caller."""
     is_only_for_the_caller = show == "me"  # any other secret card has a Reveal button
     return check if is_only_for_the_caller else seen_check(check, roller)
 
 
-def hide(table: Table, card: Card, show: str, rolled_for: str = "") -> Card | Done:
+def hide(table: Table, card: Card, show: Audience, rolled_for: str = "") -> Card | Done:
     """Answers with a roll that is kept from the other players. `card` shows its result.
 
     `show` is `me` for the caller alone, `blind` for GMs alone, or `gm` for the caller and GMs. For
@@ -42,13 +42,12 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "") -> Card | Do
     return _save_and_announce(table, secret, card, Undoer.NOBODY)
 
 
-def hide_call(table: Table, card: Card, show: str, call_offer: str) -> Done:
-    """Answers with a secret call's results, which `card` shows. `show` is as typed in `/call`."""
-    if show == "me":
+def hide_call(table: Table, card: Card, show: Audience, call_offer: str) -> Done:
+    """Answers a secret call, whose results are on `card`, so that only `show` may see them."""
+    if show == "me":  # a private card, and a log entry that nobody else can read
         return Done(card.privately(), [logged.RolledInSecret(call=True)], personal=True)
-    return _save_and_announce(
-        table, Secret(blind=show == "blind", call=call_offer), card, Undoer.GM
-    )
+    secret = Secret(blind=show == "blind", call=call_offer)
+    return _save_and_announce(table, secret, card, undoer=Undoer.GM)
 
 
 def _save_and_announce(table: Table, secret: Secret, result: Card, undoer: Undoer) -> Done:
