@@ -50,7 +50,7 @@ def _log_rows(entries: Sequence[VisibleEntry], by_id: CharacterById, width: int)
 
 
 def log_file_card(entries: Iterable[VisibleEntry], by_id: CharacterById) -> Card:
-    """Returns the log as a file. `entries` come newest first, and"""
+    """Returns the log as a file. `entries` come newest first."""
     rows = []
     for visible in entries:
         entry = visible.entry

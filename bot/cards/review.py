@@ -23,9 +23,9 @@ from bot.rules.sheets.entries import Entry
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed, quote, shorten
 
-STILL_TO_ASK = "?"
+_STILL_TO_ASK = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
-_POWER_TO_BE_ASKED_ABOUT = f"{Kind.POWER} {STILL_TO_ASK}"
+_POWER_TO_BE_ASKED_ABOUT = f"{Kind.POWER} {_STILL_TO_ASK}"
 
 _MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
 
@@ -172,6 +172,11 @@ def _button_label(choice: str, entries: Sequence[Entry], described: str) -> str:
     return described.partition(":")[0]  # such as `Supply`
 
 
+def is_an_unfinished_power(choice: str) -> bool:
+    """Returns whether the choice is `power ?` or `power Theurgy ?`, which need more answers."""
+    return choice.endswith(_STILL_TO_ASK)
+
+
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     """Asks for a Power's Ability, and then its Grade.
 
@@ -179,9 +184,9 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     `offer` is the review's id, and `place` is the entry's index in it.
     """
     if choice == _POWER_TO_BE_ASKED_ABOUT:
-        labels = {f"{Kind.POWER} {name} {STILL_TO_ASK}": name for name in POWER_ABILITIES}
+        labels = {f"{Kind.POWER} {name} {_STILL_TO_ASK}": name for name in POWER_ABILITIES}
         return _question_card("Which Ability is it cast with?", labels, verbs, offer, place)
-    labels = {choice.replace(STILL_TO_ASK, str(n)): grade.numeral for n, grade in GRADES.items()}
+    labels = {choice.replace(_STILL_TO_ASK, str(n)): grade.numeral for n, grade in GRADES.items()}
     return _question_card("What is its Grade?", labels, verbs, offer, place)
 
 

@@ -25,7 +25,7 @@ from bot.rules.sheets.entries import (
 )
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
-from bot.rules.sheets.unrolled import HEALTH_DICE, middle_of
+from bot.rules.sheets.unrolled import HEALTH_DICE, checked_range
 from bot.rules.text.names import tidy
 from bot.rules.text.wording import quote
 
@@ -40,22 +40,25 @@ _MOST_EFFECTS = 10 * MAX_EFFECTS
 def within_bounds(sheet: S) -> S:
     """Returns the sheet with its names tidied, or refuses it if it could not have been typed."""
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
-    # These entries may include AEP, which the limit on a typed sheet does not count.
-    require_within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
+    _require_typeable(sheet, entries)
+    absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
+    lost = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
+    effects = tuple(map(checked_effect, sheet.effects))
+    return sheet.but(absent=tuple(absent)).with_entries(entries).but(effects=effects, lost=lost)
+
+
+def _require_typeable(sheet: Sheet, entries: list[Entry]) -> None:
+    """Refuses a sheet that is larger than play can make one, or that has an entry twice."""
+    most_entries = MAX_ENTRIES + 1  # a typed sheet's limit does not count its AEPs
+    require_within("The number of entries", len(entries), 0, most_entries)
     require_within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
     for (_, name), times in Counter(entry.key for entry in entries).items():
         if times > 1:
             raise Refusal(f"{quote(name)} is on the sheet twice.")
     require_short("The notes", sheet.notes, MAX_BOX)
     require_short("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
-    # An absent weapon has left the sheet, which remembers its place in case the weapon comes back.
-    require_within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
-    absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
-
-    fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
-    effects = tuple(map(checked_effect, sheet.effects))
-    rebuilt = sheet.but(absent=tuple(absent)).with_entries(entries)
-    return rebuilt.but(effects=effects, lost=fumbled_weapons)
+    most_absent = MAX_ENTRIES + MAX_ROUTINE  # a sheet remembers its first weapons and its routine's
+    require_within("The number of absent weapons", len(sheet.absent), 0, most_absent)
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
@@ -102,15 +105,12 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
 
 
 def _require_valid_dice(entry: Entry, *, is_health: bool) -> None:
-    """Refuses bad dice for a value, as in `2d6 gp`, or for damage, as in `sword d8`.
-
-    `middle_of` and `read_damage` do the refusing, so their results are not used.
-    """
+    """Refuses bad dice for a value, as in `2d6 gp`, or for damage, as in `sword d8`."""
     if value_dice := getattr(entry, "rolled_with", None):
         if is_health:
-            middle_of(value_dice, *HEALTH_DICE)
+            checked_range(value_dice, *HEALTH_DICE)
         else:
             most = MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE
-            middle_of(value_dice, least=0, most=most)
+            checked_range(value_dice, least=0, most=most)
     if damage_dice := getattr(entry, "dice", None):
-        read_damage(damage_dice)
+        read_damage(damage_dice)  # refuses what it cannot read

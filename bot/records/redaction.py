@@ -122,13 +122,13 @@ def _seen_npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 
 def _seen_effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Redacts an effect put on an NPC, hiding its armor and any effect that it replaces."""
+    """Redacts an effect put on an NPC, so that it tells nothing of what the NPC had before."""
     effect, replaced = event.effect, event.replaced
     if replaced and _without_duration(replaced) == _without_duration(effect):
-        # A GM who only extends `Haste` must not reveal what it gives.
+        # It is only extended, so its numbers come from the NPC's hidden sheet.
         shown = Effect(name=effect.name, left=effect.left)
     else:
-        shown = effect.but(armor=0)
+        shown = effect.but(armor=0)  # an NPC's armor is always hidden
     anything_is_left_out = shown != effect or replaced is not None
     return battle.EffectBegun(event.who, shown, replaced=None, hidden=anything_is_left_out)
 

@@ -32,9 +32,9 @@ from bot.ui.checking import check_set_up
 from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
+from bot.ui.refining import deliver_then_refine
 from bot.ui.rendering import typed_into_form
 from bot.ui.sending import defer, ignoring_discord_failures, is_answered, post
-from bot.ui.sharpening import deliver_and_sharpen
 from bot.worker import RESTARTING, Job, StopHandle, Stopped
 
 log = logging.getLogger(__name__)
@@ -279,7 +279,7 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Sto
     elif isinstance(reply.answer, SetUpCheck):
         await check_set_up(interaction)
     elif reply.slower_job:  # the job's more exact card will replace this answer
-        await deliver_and_sharpen(interaction, reply, reply.slower_job, handle)
+        await deliver_then_refine(interaction, reply, reply.slower_job, handle)
     else:
         await deliver(interaction, reply)
 

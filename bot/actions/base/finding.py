@@ -141,20 +141,27 @@ def _by_full_name(table: Table, typed: str, *, in_play: bool) -> Character | Non
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     """Returns the one character that `typed` names. If it must ask, the answer fills in `option`.
 
-    Set `in_play` if the character is to act or be acted on. `goblin` then means a copy in the fight
-    and not its original, and a sheet's `Health 3d6` is rolled, since play now needs a number.
+    Set `in_play` if the character is to act or be acted on, and not only to be shown or edited.
     """
     if means_the_word(table, typed, "me"):
         return acting_character(table, None)
-    character = _by_full_name(table, typed, in_play=in_play)
-    if not character:
-        has_an_article = without_article(typed) != typed  # `the goblin` always means a copy
-        candidates = known_characters(table, in_play=in_play or has_an_article)
-        character = find_among(table, typed, candidates, option)
+    character = _by_any_name(table, typed, option, prefer_copies=in_play)
     table.named_by_caller.add(character.id)  # the answer is made private if that is an unmet NPC
-    if in_play and table.rolls_sheet_dice:
+    if in_play and table.rolls_sheet_dice:  # play needs a number in place of `Health 3d6`
         return roll_and_save_sheet_dice(table, character)
     return character
+
+
+def _by_any_name(table: Table, typed: str, option: str, *, prefer_copies: bool) -> Character:
+    """Finds a character by its full name, or else by part of it.
+
+    With `prefer_copies`, `goblin` means Goblin 1 in the fight here, and not the NPC Goblin.
+    """
+    if character := _by_full_name(table, typed, in_play=prefer_copies):
+        return character
+    has_an_article = without_article(typed) != typed  # `the goblin` always means a copy
+    candidates = known_characters(table, in_play=prefer_copies or has_an_article)
+    return find_among(table, typed, candidates, option)
 
 
 def roll_and_save_sheet_dice(table: Table, character: Character) -> Character:

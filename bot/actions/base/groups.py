@@ -19,7 +19,7 @@ from bot.actions.base.party import (
 )
 from bot.actions.base.presence import (
     combatants,
-    leave_out_the_absent,
+    leave_out_away_and_dead,
 )
 from bot.actions.base.table import Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character
@@ -176,5 +176,5 @@ def _who_failed_the_call(table: Table, typed: str, option: str) -> list[Characte
 def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
     """Returns the named characters who are present, or else the caller's own."""
     if who:
-        return leave_out_the_absent(table, find_several(table, who, game=game))
+        return leave_out_away_and_dead(table, find_several(table, who, game=game))
     return [acting_character(table, None, game)]

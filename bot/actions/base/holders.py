@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from bot.actions.base.finding import means_the_word
 from bot.actions.base.groups import find_several, require_few, split_names
 from bot.actions.base.party import game_here, party_listings
-from bot.actions.base.presence import leave_out_the_absent
+from bot.actions.base.presence import leave_out_away_and_dead
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.records.redaction import Seen
@@ -58,7 +58,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
 
     dead_to_keep = [c for c in characters.values() if dead_too and c.sheet.dead]
     others = [c for c in characters.values() if c not in dead_to_keep]
-    return [*leave_out_the_absent(table, others), *dead_to_keep, *stashes]
+    return [*leave_out_away_and_dead(table, others), *dead_to_keep, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:

@@ -35,7 +35,7 @@ def combatants(table: Table) -> list[Character]:
     return table.store.characters.with_ids(c.id for c in table.fight.combatants)
 
 
-def leave_out_the_absent(table: Table, characters: Sequence[Character]) -> list[Character]:
+def leave_out_away_and_dead(table: Table, characters: Sequence[Character]) -> list[Character]:
     """Returns those who take part. The action's card names the others."""
     here, absent = present_and_absent(characters)
     table.left_out += absent

@@ -19,7 +19,13 @@ from bot.actions.characters.roster import (
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, pending_edits_card, portrait_card, sheet_form
-from bot.cards.review import STILL_TO_ASK, VERBS_FOR_TEXT, entry_card, power_card, review_card
+from bot.cards.review import (
+    VERBS_FOR_TEXT,
+    entry_card,
+    is_an_unfinished_power,
+    power_card,
+    review_card,
+)
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt_card
 from bot.records import logged
@@ -192,7 +198,7 @@ def pick(table: Table, offer: str, place: int) -> Card:
 @action("editing.choose")
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
-    if choice.endswith(STILL_TO_ASK):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
+    if is_an_unfinished_power(choice):  # ask for its Ability or Grade
         question = power_card(choice, VERBS_FOR_TEXT, offer, place)
         return question.in_place_of(table.caller.pressed_message_id)
     draft = table.use_up_offer(offer, Draft)

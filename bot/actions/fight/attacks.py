@@ -9,7 +9,7 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     is_fighting,
-    leave_out_the_absent,
+    leave_out_away_and_dead,
     require_game,
     require_living,
 )
@@ -42,7 +42,7 @@ def targets_named(table: Table, typed: str | None, game: str | None = None) -> l
     """Returns the targets named in `typed`, leaving out any who take no part."""
     if typed is None or fold(typed) == NOBODY:
         return []
-    return leave_out_the_absent(table, find_several(table, typed, "target", game))
+    return leave_out_away_and_dead(table, find_several(table, typed, "target", game))
 
 
 @action("attacks.attack")

@@ -7,7 +7,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import ids_by_name, playing_here
 from bot.actions.base.groups import find_several
-from bot.actions.base.presence import is_fighting, leave_out_the_absent
+from bot.actions.base.presence import is_fighting, leave_out_away_and_dead
 from bot.actions.base.table import Table
 from bot.cards.card import Button, Card
 from bot.cards.effects import effect_lines
@@ -57,7 +57,7 @@ def effect(
     require_within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
     if lasts == 0:
         return _end_effect(table, bearers, name)
-    bearers = leave_out_the_absent(table, bearers)
+    bearers = leave_out_away_and_dead(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         return _put_on_by_name(table, bearers, name, lasts)
     if on and mod is None:
@@ -260,7 +260,7 @@ def reached_by_power(
     `typed` is the GM's answer.
     """
     if typed:
-        return leave_out_the_absent(
+        return leave_out_away_and_dead(
             table, find_several(table, typed, option="target", game="lejendary")
         )
     if not targets:

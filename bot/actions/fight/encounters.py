@@ -16,7 +16,7 @@ from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import with_even_odds
 from bot.rules.refusal import Ask, Refusal, require_within
-from bot.rules.sheets.unrolled import middle_of
+from bot.rules.sheets.unrolled import checked_range
 from bot.rules.text.lists import (
     split_off_count,
     split_off_dice_count,
@@ -45,12 +45,10 @@ class Entrant(NamedTuple):
 
     @classmethod
     def of(cls, original: Character, count: HowMany) -> Self:
-        """`count` is a number of copies, dice such as `1d4`, or None for the character itself."""
+        """Makes an entrant of `count` copies, or of the character itself if that is None."""
         if not isinstance(count, str):
             return cls(original, count)
-        # Called only for its refusal of dice that can give too few or too many.
-        middle_of(count, 1, MAX_COMBATANTS)
-        most_copies = read_damage(count).maximum  # `read_damage` reads any dice
+        _, most_copies = checked_range(dice=count, least=1, most=MAX_COMBATANTS)
         return cls(original, number=most_copies, dice=count)
 
     @property

@@ -10,7 +10,7 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.party import companions, game_or_ask, party_listings
 from bot.actions.base.presence import (
     fights_elsewhere,
-    leave_out_the_absent,
+    leave_out_away_and_dead,
     require_game,
     require_living,
 )
@@ -92,7 +92,7 @@ def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
     first_friend = party[0] if party else allied_copies[0].character
     game = foes_game or first_friend.game
     require_game(game, party)
-    party = leave_out_the_absent(table, party)
+    party = leave_out_away_and_dead(table, party)
     require_living(party)
     return _Friends(game, party, allied_copies)
 

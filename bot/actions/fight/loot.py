@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.groups import find_several
 from bot.actions.base.holders import holder_by_id, holders_seen, save_holder
-from bot.actions.base.presence import leave_out_the_absent, require_living
+from bot.actions.base.presence import leave_out_away_and_dead, require_living
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -38,7 +38,7 @@ def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list
 
 def _loot_button(table: Table, loot: Loot) -> list[Button]:
     """Offers the loot, unless there is nothing to it but claws and the like."""
-    worth_it = _ticked(loot, _finds(table, loot)) or _is_unsearched(table, loot)
+    worth_it = _selected_finds(loot, _finds(table, loot)) or _is_unsearched(table, loot)
     return table.offer_buttons(loot) if worth_it else []
 
 
@@ -76,7 +76,7 @@ def _is_unsearched(table: Table, loot: Loot) -> bool:
     return any(not find.is_body_part for find in new_finds)
 
 
-def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
+def _selected_finds(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Returns the items ticked in the select. At first, that is all but claws and the like.
 
     Any that do not fit in the select wait for the next hand-out.
@@ -91,7 +91,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.with_ids(loot.takers)
     living = [c for c in fought if not c.sheet.dead]
-    return living or leave_out_the_absent(table, find_several(table, PARTY, party_anywhere=True))
+    return living or leave_out_away_and_dead(table, find_several(table, PARTY, party_anywhere=True))
 
 
 @action("loot.look", READING)
@@ -102,7 +102,7 @@ def look(table: Table, offer: str) -> Card:
     if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")
     takers = all_seen(_takers(table, loot))
-    return loot_card(finds, _ticked(loot, finds), takers, offer, unsearched=unsearched)
+    return loot_card(finds, _selected_finds(loot, finds), takers, offer, unsearched=unsearched)
 
 
 @action("loot.tick")
@@ -135,7 +135,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
     loot = table.use_up_offer(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
-    finds = _ticked(loot, _finds(table, loot))
+    finds = _selected_finds(loot, _finds(table, loot))
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 

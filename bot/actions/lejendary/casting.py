@@ -10,7 +10,7 @@ from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
     combatants,
-    leave_out_the_absent,
+    leave_out_away_and_dead,
     require_game,
     require_living,
 )
@@ -155,7 +155,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     dice = table.use_up_offer(offer, PowerDice)
     targets = reached_by_power(table, dice.targets, typed=target, power=dice.power)
     if way == "heal":  # of several targets, the away and the dead are left out
-        targets = leave_out_the_absent(table, targets)
+        targets = leave_out_away_and_dead(table, targets)
         require_living(targets)
     return _land(table, dice, _WAYS[way], targets)
 

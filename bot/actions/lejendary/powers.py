@@ -70,10 +70,9 @@ def aep(table: Table, change: str, who: str | None) -> Done:
         raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
     parsed_change = read_pool_change(table, change)
     results = []
-    for character, old_pool in pools:
-        aeps_left = max(parsed_change.applied_to(old_pool).current, 0)
-        new_pool = old_pool.with_current(aeps_left)
-        sheet = character.sheet.with_energy(change=new_pool.current - old_pool.current)
+    for character, before in pools:
+        aeps_left = max(parsed_change.applied_to(before).current, 0)
+        sheet = character.sheet.plus_aeps(aeps_left - before.current)
         saved = table.store.characters.put(character.but(sheet=sheet))
-        results.append((saved, old_pool, new_pool))
+        results.append((saved, before, before.with_current(aeps_left)))
     return pools_changed(table, logged.AepsChanged, "AEP", parsed_change, results)

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.presence import leave_out_the_absent, require_game
+from bot.actions.base.presence import leave_out_away_and_dead, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
@@ -66,7 +66,7 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
         foes=_ids_and_counts(foe_groups),
-        party=tuple(member.id for member in leave_out_the_absent(table, members)),
+        party=tuple(member.id for member in leave_out_away_and_dead(table, members)),
         allies=_ids_and_counts(allies),
         itself=foe_groups[0].comes_in_person,  # True for `Troll`, and False for `Troll x1`
     )
@@ -124,22 +124,24 @@ def _require_valid_foes(foe_groups: Sequence[Entrant], members: Sequence[Charact
 
 def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
     """Builds the battle that `setup` describes and its card's buttons, and has it forecast."""
-    members, foe_groups = _load_sides(table, setup)
-    encounter = _encounter_of(table, members, _load_entrants(table, setup.allies), foe_groups)
-
-    foes = listed([_name_with_count(table.character(who), number) for who, number in setup.foes])
-    # `_load_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
-    first_group_was_split = len(foe_groups) > len(setup.foes)
-    if first_group_was_split:
-        foes += f", with one {foe_groups[0].character.name} as it is now"
-
+    party, foe_groups = _load_sides(table, setup)
+    encounter = _encounter_of(table, party, _load_entrants(table, setup.allies), foe_groups)
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
-    buttons = _buttons(table, setup, members, fits_another_foe=fits_another_foe)
-    # None if the forecast was not asked for by a button.
-    pressed_card = table.caller.pressed_message_id
-    return _forecast_in_a_worker(
-        encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
+    encounter = encounter._replace(
+        title=_title(table, setup, foe_groups),
+        buttons=_buttons(table, setup, party, fits_another_foe=fits_another_foe),
+        replaces=table.caller.pressed_message_id,
     )
+    return _forecast_in_a_worker(encounter)
+
+
+def _title(table: Table, setup: ForecastSetup, foe_groups: Sequence[Entrant]) -> str:
+    """Returns a title such as `Against Troll x3, with one Troll as it is now`."""
+    foes = listed([_name_with_count(table.character(who), number) for who, number in setup.foes])
+    # A wounded first foe is loaded as a group of its own, ahead of its fresh copies.
+    if len(foe_groups) > len(setup.foes):
+        return f"Against {foes}, with one {foe_groups[0].character.name} as it is now"
+    return f"Against {foes}"
 
 
 def _encounter_of(

@@ -68,7 +68,7 @@ def undo(table: Table, entry: str | None) -> Done:
     return Done(
         card.with_buttons(redo),
         [logged.Undid(number=chosen.number, secret=card.private)],
-        Undoer(chosen.undoer),
+        undoer=Undoer(chosen.undoer),  # whoever could undo it can redo it
         elsewhere=cards_for_other_channels,
         earlier_card_changes={entry_key(chosen.number): Mark.UNDONE},
         personal=chosen.personal,  # undoing a private log entry is logged privately too

@@ -22,7 +22,13 @@ from bot.actions.server.import_rows import (
 from bot.cards.card import Card, Verb
 from bot.cards.edits import sheet_form
 from bot.cards.imports import DryRun, column_card, preview_card, replace_card
-from bot.cards.review import STILL_TO_ASK, VERBS_FOR_A_FILE, entry_card, power_card, review_card
+from bot.cards.review import (
+    VERBS_FOR_A_FILE,
+    entry_card,
+    is_an_unfinished_power,
+    power_card,
+    review_card,
+)
 from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
 from bot.records.offers import Draft, PendingImport
@@ -287,7 +293,7 @@ def _show_entry(offer: str, place: int, table: Table, contents: ReadResult) -> C
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: int, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
-    if choice.endswith(STILL_TO_ASK):  # as in `power ?`: its Ability or Grade must be asked first
+    if is_an_unfinished_power(choice):  # ask for its Ability or Grade
         return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(
             table.caller.pressed_message_id
         )

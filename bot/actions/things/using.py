@@ -9,7 +9,7 @@ from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
-    leave_out_the_absent,
+    leave_out_away_and_dead,
     require_game,
     require_living,
 )
@@ -45,7 +45,7 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
     if on is None and thing.does in ("harms", "harms pierces"):
         raise _on_whom(table, user, thing)
     targets = (
-        leave_out_the_absent(table, find_several(table, on, "on", user.game)) if on else [user]
+        leave_out_away_and_dead(table, find_several(table, on, "on", user.game)) if on else [user]
     )
     return use_on(table, user, thing, targets)
 

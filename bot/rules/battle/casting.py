@@ -31,7 +31,7 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
+    draft.set_sheet(who, draft.sheets[who].plus_aeps(-casting.cost))
     # Harm spares a target who falls during the casting, but not one who was chosen while down.
     casting = casting.but(
         down_from_the_start=tuple(t for t in casting.targets if draft.sheets[t].down)
@@ -177,5 +177,5 @@ def give_up(draft: BattleDraft, who: str, reason: Stop) -> None:
 def _refund(draft: BattleDraft, who: str, casting: Casting) -> bool:
     """Gives the casting's cost back if the server's rules say so, and returns whether it did."""
     if draft.switches.refund_aeps:
-        draft.set_sheet(who, draft.sheets[who].with_energy(casting.cost))
+        draft.set_sheet(who, draft.sheets[who].plus_aeps(casting.cost))
     return draft.switches.refund_aeps

@@ -61,7 +61,7 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
         if healed:
             draft.add_health(who, max(healed.total, 0))
         if regained:
-            draft.set_sheet(who, draft.sheets[who].with_energy(max(regained.total, 0)))
+            draft.set_sheet(who, draft.sheets[who].plus_aeps(max(regained.total, 0)))
     return draft.result()
 
 

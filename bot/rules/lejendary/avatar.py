@@ -89,7 +89,7 @@ class Avatar(Sheet):
         maximum = int(self.speed * AEPS_PER_SPEED)
         return Pool(current=maximum - self.aeps_spent, maximum=maximum)
 
-    def with_energy(self, change: int) -> Self:
+    def plus_aeps(self, change: int) -> Self:
         """Returns the sheet with `change` more AEPs left, from none up to their maximum."""
         most = self.aeps.maximum if self.aeps else 0
         return self.but(aeps_spent=min(max(self.aeps_spent - change, 0), most))

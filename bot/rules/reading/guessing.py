@@ -80,13 +80,10 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    # This game's armor is recognized before any guessing, so this must be another game's.
-    if parsed.label == "armor":
+    # Armor that this game can use was recognized earlier. What is left, as `armor 1d4`, is not.
+    if parsed.label == "armor" or (parsed.dice and words.is_armor(name)):
         return True
-    if not parsed.dice:
-        return False
-    dice_have_a_unit = bool(parsed.unit and not parsed.number)  # as in `loot 40-60%`
-    return words.is_armor(name) or dice_have_a_unit  # either way, the dice are not damage
+    return bool(parsed.dice and parsed.unit and not parsed.number)  # as in `loot 40-60%`
 
 
 def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
@@ -127,14 +124,16 @@ def near_miss(typed: str, names: Mapping[str, str]) -> str:
 
 
 def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
-    """Returns whether the entry looks like a weapon that has been given no dice."""
-    is_not_one_thing = "/" in parsed.name or words.is_a_phrase(parsed.name)  # `claw/claw/bite`
-    if parsed.dice or parsed.number or parsed.ambiguous or is_not_one_thing:
+    """Returns whether the entry looks like a weapon with no dice or number, such as `sword`."""
+    if parsed.dice or parsed.number or parsed.ambiguous:
         return False
-    if line.kind_by_current_heading is None:
-        return words.is_a_weapon(parsed.name)
-    is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)
-    return line.kind_by_current_heading is Kind.WEAPON and not is_other_gear
+    name = parsed.name
+    if "/" in name or words.is_a_phrase(name):  # `claw/claw/bite` is several things
+        return False
+    if line.kind_by_current_heading is Kind.WEAPON:  # even there, `arrows` or `shield` is not one
+        return not (words.sounds_counted(name) or words.sounds_like_armor(name))
+    is_under_no_heading = line.kind_by_current_heading is None
+    return is_under_no_heading and words.is_a_weapon(name)
 
 
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:

@@ -63,12 +63,14 @@ class ParsedEntry(NamedTuple):
 
     @property
     def is_only_dice(self) -> bool:
-        """Returns whether dice are its only value, so that they may stand for its number."""
-        others = self.number or self.quantity or self.label or self.typed_mark or self.power.grade
-        return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
+        """Returns whether the entry has a name and dice, and nothing else, as `Health 3d6` has."""
+        other_facts = (self.number, self.quantity, self.unit, self.label, self.typed_mark)
+        return bool(self.dice) and not (
+            any(other_facts) or self.power.grade or self.has_weapon_facts
+        )
 
     @property
-    def leading_integer(self) -> float:
+    def leading_integer(self) -> int:
         """Returns the number's leading digits, for guessing the entry's kind by its size."""
         digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))
         return int(digits[0]) if digits else 0

@@ -126,7 +126,7 @@ class Fighter(Value):
         """Returns the casting energy, in a game that has any."""
         return None
 
-    def with_energy(self, change: int) -> Self:
+    def plus_aeps(self, change: int) -> Self:
         """Returns the sheet with its casting energy changed, in a game that has any."""
         return self
 

@@ -37,10 +37,13 @@ class Unrolled(Value):
 
 
 def middle_of(dice: str, least: int, most: int) -> int:
-    """Returns the middle of what the dice can give, such as 7 for `2d6`.
+    """Returns the middle of what the dice can give, such as 7 for `2d6`, or refuses bad dice."""
+    lowest, highest = checked_range(dice, least, most)
+    return (lowest + highest) // 2
 
-    Refuses dice that can give less than `least` or more than `most`.
-    """
+
+def checked_range(dice: str, least: int, most: int) -> tuple[int, int]:
+    """Returns the lowest and highest total of the dice. Refuses either outside the given limits."""
     spec = _plain_spec(dice)
     if spec is None:
         raise Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
@@ -49,7 +52,7 @@ def middle_of(dice: str, least: int, most: int) -> int:
     (highest,) = roll_all([spec], roll=lambda sides: sides)
     for end in (lowest, highest):
         require_within(f"What {dice} gives", end.total, least, most)
-    return (lowest.total + highest.total) // 2
+    return lowest.total, highest.total
 
 
 def _plain_spec(text: str) -> RollSpec | None:

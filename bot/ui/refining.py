@@ -11,7 +11,7 @@ from bot.ui.sending import ignoring_discord_failures, rewrite
 from bot.worker import Job, StopHandle, Stopped
 
 
-async def deliver_and_sharpen(
+async def deliver_then_refine(
     interaction: Interaction, quick_reply: Reply, slower_job: Job[Card], handle: StopHandle
 ) -> None:
     """Sends `quick_reply`, and then redraws it with the more exact card of `slower_job`.
