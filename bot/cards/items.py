@@ -18,7 +18,7 @@ from bot.cards.card import (
 from bot.cards.health import Characters, marked_dice_lines
 from bot.cards.text import as_many_as_fit, escaped, italic_note, lines, waiting_note
 from bot.records import logged
-from bot.records.loot import LootItem
+from bot.records.loot import LootItem, checksum_of
 from bot.records.moves import Move
 from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Stash
@@ -148,10 +148,11 @@ def loot_card(
     if not finds:
         text = "Only those who were still standing have anything."
         return Card("Loot", text, Tone.WAITING, private=True, buttons=search)
-    buttons = [button("Share out", Verb.TAKE_LOOT, offer, _SHARE_OUT, tone=Tone.PLAIN)]
-    buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
+    checksum = checksum_of(finds)
+    buttons = [button("Share out", Verb.TAKE_LOOT, offer, _SHARE_OUT, checksum, tone=Tone.PLAIN)]
+    buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH, checksum), *search]
     for taker in takers[:_MAX_TAKER_BUTTONS]:
-        buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id))
+        buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id, checksum))
     unticked = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
         as_many_as_fit([escaped(as_written(find.as_found)) for find in ticked], 2_500),
@@ -167,7 +168,8 @@ def _loot_checklist(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer
         holder = find.holder.name if find.holder else ""
         label = as_written(find.as_found)
         choices.append(Choice(label, value=str(index), detail=holder, chosen=find in ticked))
-    return select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
+    hint = "What to hand out now"
+    return select(hint, choices, Verb.TICK_LOOT, offer, checksum_of(finds), most=MAX_CHOICES)
 
 
 def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Card:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from typing import NamedTuple
+from zlib import crc32
 
 from bot.records.characters import Character
 from bot.records.moves import parcel
@@ -31,6 +32,11 @@ class LootItem(NamedTuple):
     def as_found(self) -> Gear:
         """Returns the thing as loot. An NPC's own weapon loses `hit`, which was the NPC's skill."""
         return self.thing.but(hit=None) if self.is_starting_gear else self.thing
+
+
+def checksum_of(finds: Iterable[LootItem]) -> int:
+    """Returns a number by which a loot card's controls can tell that the list has changed."""
+    return crc32(repr([(find.key, find.thing.count) for find in finds]).encode())
 
 
 def things_on(npc: Character) -> list[LootItem]:

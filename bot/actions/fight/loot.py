@@ -9,8 +9,9 @@ from bot.actions.base.presence import leave_out_away_and_dead, require_living
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
+from bot.cards.text import italic_note
 from bot.records.characters import PARTY, Character
-from bot.records.loot import LootItem, left_behind, things_on
+from bot.records.loot import LootItem, checksum_of, left_behind, things_on
 from bot.records.moves import Move, Parcels, carry_out, shared_out
 from bot.records.offers import Loot
 from bot.records.redaction import all_seen, seen
@@ -106,13 +107,27 @@ def look(table: Table, offer: str) -> Card:
 
 
 @action("loot.tick")
-def tick(table: Table, offer: str, chosen: str) -> Card:
+def tick(table: Table, offer: str, chosen: str, checksum: int | None = None) -> Card:
     """Saves which items are ticked. `chosen` holds their indexes, one to a line."""
+    if redrawn := _redrawn_if_changed(table, offer, checksum):
+        return redrawn
     stored, loot = table.read_offer(offer, Loot)
     ticked = [int(index) for index in chosen.split()]
     unticked = [find.key for index, find in enumerate(_finds(table, loot)) if index not in ticked]
     table.store.offers.put(stored.but(terms=loot.but(unticked=tuple(unticked))))
     return look(table, offer).in_place_of(table.caller.pressed_message_id)
+
+
+def _redrawn_if_changed(table: Table, offer: str, checksum: int | None) -> Card | None:
+    """Returns the loot's card anew, if it no longer lists what the pressed one did.
+
+    `checksum` is that of the pressed card's list. An earlier release's card has none.
+    """
+    finds = _finds(table, table.terms_of(offer, Loot))
+    if checksum in (None, checksum_of(finds)):
+        return None
+    card = look(table, offer).with_lines(italic_note("The loot has changed. Choose again."))
+    return card.in_place_of(table.caller.pressed_message_id)
 
 
 @action("loot.search")
@@ -126,12 +141,14 @@ def search(table: Table, offer: str) -> Card:
 
 
 @action("loot.take")
-def take(table: Table, offer: str, taker: str) -> Done:
+def take(table: Table, offer: str, taker: str, checksum: int | None = None) -> Card | Done:
     """Hands out the ticked items, and offers what is left.
 
     `taker` is the id of the one who gets them all, or is empty to share them among the party.
     """
     table.require_gm("hand out the loot")
+    if redrawn := _redrawn_if_changed(table, offer, checksum):
+        return redrawn
     loot = table.use_up_offer(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
