@@ -69,8 +69,10 @@ def _as_a_gain(change: str) -> str:
 @action("items.stash_pack")
 def stash_pack(table: Table, character: str) -> Done:
     """Handles **Stash their things**, on the card for a death."""
-    who = table.character(character).id  # refuses if they have been deleted
-    return item(table, name=EVERYTHING, change=ALL, who=who, to=Stash.name, split=False)
+    owner = table.character(character)
+    if not owner.sheet.dead:
+        raise Refusal(f"{owner.name} is alive again. To hand things over, use `/item`.")
+    return item(table, name=EVERYTHING, change=ALL, who=owner.id, to=Stash.name, split=False)
 
 
 def _players_may_see_amounts(
