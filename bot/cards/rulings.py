@@ -97,7 +97,12 @@ AT_THE_TABLE = [
         HOUSE,
         "For an NPC who is down, dead or in another fight, the GM chooses that or a fresh copy.",
     ),
-    Ruling("A named copy", HOUSE, "One that a GM has renamed stays, as an NPC of its own."),
+    Ruling(
+        "A named copy",
+        HOUSE,
+        "One that a GM has renamed stays, as an NPC of its own. Its copies start "
+        "with what it had left, less what it was handed.",
+    ),
     Ruling("Changing sides", HOUSE, "Whoever changes sides keeps their place in the order."),
     Ruling("A foe's condition", HOUSE, "Unhurt, hurt, badly hurt (half or less), or down."),
     Ruling(

@@ -139,6 +139,16 @@ class Character(Value):
             handed[thing.name] = self.handed.get(thing.name, 0) + gained
         return changed.but(handed={name: count for name, count in handed.items() if count > 0})
 
+    def as_an_npc_of_its_own(self) -> Self:
+        """Turns a copy into an NPC, whose own copies will not start with what it was handed."""
+        gifts = []
+        for thing in self.inventory.things:
+            if thing.name in self.handed:
+                gifts.append(thing.with_count(min(self.handed[thing.name], thing.count)))
+        own_things = self.inventory.minus(gifts).without_the_used_up()
+        template = Template.of(self.sheet.with_inventory(own_things))
+        return self.but(fight_channel=NOT_A_COPY, copy_of="", former_names=(), template=template)
+
     @property
     def is_a_named_copy(self) -> bool:
         """Returns whether this is a copy that a GM has renamed. Such a copy outlives its fight."""

@@ -213,8 +213,7 @@ def _keep_as_an_npc(table: Table, copy: Character) -> Character:
     """Saves a copy as an NPC in its own right, which outlasts the fight and can be copied."""
     if table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY):  # a namesake that is no copy
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
-    npc = copy.but(fight_channel=NOT_A_COPY, copy_of="", former_names=())
-    return table.store.characters.put(npc.with_template_from_sheet())
+    return table.store.characters.put(copy.as_an_npc_of_its_own())
 
 
 @action("fights.remove")
