@@ -1,6 +1,6 @@
 """The cards for the castings in a step, and the offers behind their buttons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.actions.base.battles import SavedStep, battle_of
 from bot.actions.base.table import Table
@@ -11,7 +11,7 @@ from bot.cards.powers import checked_card, interruption_card
 from bot.records.characters import Character
 from bot.records.offers import Interruption, PowerDice, PowerEffect
 from bot.records.redaction import all_seen
-from bot.rules.battle.events import CastChecked, HitWaits, Shaken
+from bot.rules.battle.events import CastChecked, Event, HitWaits, Shaken, Unreached
 from bot.rules.battle.fight import Fight
 from bot.rules.text.names import fold
 
@@ -69,13 +69,27 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
 
 def _follow_up_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     """Saves the offers that follow a casting, to aim or apply it, and returns their buttons."""
-    casting = event.casting
     buttons = _dice_buttons(table, event, fight)
-    known = table.store.effects.get(fold(casting.power)) if event.check.success else None
-    if known:  # an effect has the Power's name, so the GM can put it on
-        effect = PowerEffect(effect=known.effect, targets=casting.targets)
-        buttons += table.offer_buttons(effect, fight.channel if fight else None)
+    if event.check.success:
+        casting, channel = event.casting, fight.channel if fight else None
+        buttons += effect_button(table, casting.power, casting.targets, event.results, channel)
     return buttons
+
+
+def effect_button(
+    table: Table,
+    power: str,
+    targets: Sequence[str],
+    events: Sequence[Event],
+    channel: int | None = None,
+) -> list[Button]:
+    """Offers the GM any effect that has the Power's name, for those `targets` that it reached."""
+    known = table.store.effects.get(fold(power))
+    unreached = {event.who for event in events if isinstance(event, Unreached)}
+    reached = tuple(target for target in targets if target not in unreached)
+    if not known or (targets and not reached):
+        return []
+    return table.offer_buttons(PowerEffect(effect=known.effect, targets=reached), channel)
 
 
 def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:

@@ -175,7 +175,10 @@ def aim(table: Table, offer: str, target: str | None = None) -> Done:
     chosen = table.character(target)
     if chosen.sheet.down:
         raise Refusal(f"{chosen.name} has gone down meanwhile. Choose another target.")
-    return _land(table, dice, dice.does or "harms", [chosen])
+    done = _land(table, dice, dice.does or "harms", [chosen])
+    assert done.card
+    buttons = casting_cards.effect_button(table, dice.power, [chosen.id], table.battle_events)
+    return replace(done, card=done.card.with_buttons(*buttons))
 
 
 def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character]) -> Done:
