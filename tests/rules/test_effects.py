@@ -126,7 +126,9 @@ def test_a_tick_never_works_backwards_and_its_harm_spares_the_down(hp, each, dic
 @pytest.mark.parametrize(("acted", "left"), [(False, [2, 1, None]), (True, [3, 2, 1, None])])
 def test_an_effect_covers_as_many_of_its_bearers_turns_as_it_lasts(acted, left):
     battle, _ = clock.pass_turn(bearing(), ["vex"] * acted, NO_DICE)
-    battle, _ = timing.put_on(battle, ["vex"], Effect(name="Haste", left=3), NO_DICE)
+    battle, _ = timing.put_on(
+        battle, ["vex"], Effect(name="Haste", left=3), NO_DICE, battle.fight.done
+    )
     for expected in left:
         battle, _ = clock.next_turn(battle, NO_DICE)
         assert lengths(battle).get("Haste") == expected

@@ -134,8 +134,9 @@ def _put_on(
     log_events: list[LogEvent] = []
     for effect, group in bearers_by_effect.items():
         ids = [bearer.id for bearer in group]
-        battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
-        outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
+        battle = battle_of(table, None, table.store.characters.with_ids(ids))
+        had_their_turn = [who for who in ids if _has_had_their_turn(table, who)]
+        outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll, had_their_turn))
         rows += effect_lines(outcome.events, outcome.characters)
         log_events += outcome.log_events
 
@@ -144,6 +145,11 @@ def _put_on(
     if is_timed and not any(table.store.fights.containing(c.id) for c in bearers):
         card = card.with_lines(italic_note("No time passes outside a fight."))
     return Done(card, log_events)
+
+
+def _has_had_their_turn(table: Table, who: str) -> bool:
+    """Returns whether their turn in this tick is over, in whichever scene they are fighting."""
+    return any(who in fight.done for fight in table.store.fights.containing(who))
 
 
 def _run_out_button(

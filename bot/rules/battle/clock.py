@@ -77,6 +77,8 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: b
         casting.give_up(draft, who, Stop.CUT_SHORT)
         if fight_ends:
             timing.end_timed(draft, who)
+        else:
+            timing.stop_waiting(draft, who)
     draft.fight = None if fight_ends else _fight(draft).without(leaving)
     return draft.result()
 
@@ -128,7 +130,8 @@ def _start_next_tick(draft: BattleDraft) -> None:
     fight = _fight(draft)
     draft.fight = fight.but(
         tick=fight.tick + 1,
-        idle=fight.idle if fight.acted else fight.idle + 1,  # counts ticks in which nobody acted
+        idle=fight.idle if fight.anyone_acted else fight.idle + 1,
+        one_who_acted_left=False,
         order=(),
         surprised=(),
         done=frozenset(),

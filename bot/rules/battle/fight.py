@@ -62,13 +62,19 @@ class Fight(Value):
     surprised: tuple[str, ...] = ()  # those who lose their turn in this tick
     done: frozenset[str] = frozenset()  # those who have acted in this tick, or been passed over
     acted: frozenset[str] = frozenset()
+    one_who_acted_left: bool = False  # in this tick, so they are no longer in `acted`
     announced: str = ""  # what the players were last told that the fight is waiting for
+
+    @property
+    def anyone_acted(self) -> bool:
+        """Returns whether anyone has acted in this tick."""
+        return bool(self.acted) or self.one_who_acted_left
 
     @property
     def length(self) -> int:
         """Returns the number of ticks in which somebody has acted."""
         earlier_ticks = self.tick - 1 - self.idle  # `idle` counts those in which nobody acted
-        return earlier_ticks + 1 if self.acted else earlier_ticks
+        return earlier_ticks + 1 if self.anyone_acted else earlier_ticks
 
     @property
     def foe_ids(self) -> list[str]:
@@ -113,6 +119,7 @@ class Fight(Value):
             order=tuple(place for place in self.order if place.side in sides),
             done=self.done.difference(characters),
             acted=self.acted.difference(characters),
+            one_who_acted_left=self.one_who_acted_left or not self.acted.isdisjoint(characters),
             surprised=tuple(who for who in self.surprised if who not in characters),
         )
 
@@ -162,7 +169,7 @@ class Fight(Value):
 
         If nobody has acted in this tick yet, the latecomer is allowed to go first.
         """
-        return self.skipped_to(were_up) if self.acted else self
+        return self.skipped_to(were_up) if self.anyone_acted else self
 
     def skipped_to(self, next_up: Sequence[Combatant]) -> Self:
         """Moves the turn to `next_up`, passing over everyone ahead of them in the order."""

@@ -1,6 +1,6 @@
 """Adding effects, counting them down and ending them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
@@ -14,10 +14,16 @@ from bot.rules.text.names import fold
 MAX_RUN_OUT = 1_000  # the most rolls that one `run_out` makes
 
 
-def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -> Step:
+def put_on(
+    battle: Battle,
+    bearers: Iterable[str],
+    effect: Effect,
+    roll: Roll,
+    had_their_turn: Collection[str] = (),
+) -> Step:
     """Gives each bearer the effect, which applies at once.
 
-    For a bearer who has already had their turn, the countdown `waits` until the next tick.
+    For the bearers in `had_their_turn`, its countdown `waits` until the next tick.
     """
     draft = BattleDraft(battle, roll)
     for who in bearers:
@@ -25,8 +31,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
         others = [other for other in draft.sheets[who].effects if other is not replaced]
         if not replaced and len(others) >= MAX_EFFECTS:
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
-        had_their_turn = bool(draft.fight and who in draft.fight.done)
-        effects = (*others, effect.but(waits=had_their_turn))
+        effects = (*others, effect.but(waits=who in had_their_turn))
         draft.set_sheet(who, draft.sheets[who].but(effects=effects))
         draft.events.append(EffectBegun(who, effect, replaced))
     return draft.result()
@@ -79,8 +84,14 @@ def end_timed(draft: BattleDraft, who: str) -> None:
     for effect in draft.sheets[who].effects:
         if effect.is_timed and not effect.has_rolls_left:
             _end(draft, who, effect)
-        else:  # `waits` means "skip the current tick", and that tick is over
-            _replace_effect(draft, who, effect, effect.but(waits=False))
+    stop_waiting(draft, who)
+
+
+def stop_waiting(draft: BattleDraft, who: str) -> None:
+    """Lets the character's effects count down again. They were to skip a tick that is now gone."""
+    effects = tuple(effect.but(waits=False) for effect in draft.sheets[who].effects)
+    if effects != draft.sheets[who].effects:
+        draft.set_sheet(who, draft.sheets[who].but(effects=effects))
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
