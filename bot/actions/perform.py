@@ -229,6 +229,7 @@ def _log_if_needed(table: Table, done: Done, updates: Sequence[FightUpdate]) -> 
     if done.same_dice:  # if this action is undone, a GM can make it again on the same dice
         same_dice.leave_for_undo(table, done.same_dice)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
+    log_events = [same_dice.marked_if_reused(event, table.roll.reused) for event in log_events]
     if not log_events:
         if not table.store.fights.written():
             return ""

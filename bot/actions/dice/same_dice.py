@@ -67,7 +67,8 @@ def _with_dice_from_offers(removed: Sequence[Terms], undone: SameDice) -> SameDi
     """
     for terms in removed:
         if isinstance(terms, Call):
-            undone = undone.but(dice=merged_dice(undone.dice, terms.dice), answers=terms.answers)
+            answers = undone.answers | terms.answers
+            undone = undone.but(dice=merged_dice(undone.dice, terms.dice), answers=answers)
         elif isinstance(terms, WaitingHits):
             undone = undone.but(dice=merged_dice(undone.dice, terms.undone_dice))
     return undone
@@ -208,22 +209,18 @@ def _make_again(table: Table, undone: SameDice, options: Options) -> Done:
     assert done.card
 
     if done.same_dice:  # undoing this correction offers Same dice again, under the same offer id
-        done.same_dice = done.same_dice.but(replaces=undone.replaces)
+        done.same_dice = done.same_dice.but(replaces=undone.replaces, answers=undone.answers)
     key_of_redo_button = str(undone.entry)
     return replace(
         done,
         card=done.card.with_lines(italic_note("On the same dice as before.")),
-        log_events=[_marked_if_reused(event, table.roll.reused) for event in done.log_events],
-        earlier_card_changes={
-            **done.earlier_card_changes,
-            key_of_redo_button: Mark.SPENT,
-        },
+        earlier_card_changes={**done.earlier_card_changes, key_of_redo_button: Mark.SPENT},
     )
 
 
-def _marked_if_reused(event: LogEvent, reused_dice: Sequence[RolledDie]) -> LogEvent:
+def marked_if_reused(event: LogEvent, reused_dice: Sequence[RolledDie]) -> LogEvent:
     """Marks an attack or check that was made on a reused die, so that `/luck` counts it once."""
-    if not isinstance(event, logged.Attacked | logged.Checked):
+    if not (reused_dice and isinstance(event, logged.Attacked | logged.Checked)):
         return event
     its_die = (event.sides, event.natural)
     # A die's purpose starts with the id of the character who rolled it.

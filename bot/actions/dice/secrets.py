@@ -54,7 +54,10 @@ def _save_and_announce(table: Table, secret: Secret, result: Card, undoer: Undoe
     """Saves a secret for its Peek and Reveal buttons, and tells the table that there was a roll."""
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
-    public_card = secret_card(_rollers_name(table), table.save_offer(secret), blind=secret.blind)
+    # A roll that a GM corrects still belongs to the player who first made it.
+    roller = table.acting_player_id or table.caller.user
+    offer = table.store.make_offer(table.unsaved_offer(secret).but(user=roller))
+    public_card = secret_card(_rollers_name(table), offer.id, blind=secret.blind)
     caller_sees_it = table.is_gm or not secret.blind
     notices = [result.privately()] if caller_sees_it else []
     return Done(public_card, [logged.RolledInSecret(call=bool(secret.call))], undoer, notices)

@@ -80,6 +80,8 @@ def cast_on(
     target_ids = [target.id for target in targets]
     first_count = fight.tick if fight else 0
     planned = avatar.casting(power, score_to_roll, read_modifier(mod), target_ids, first_count)
+    if fight and planned.last_count > fight.tick:  # its check comes in a later action
+        planned = planned.but(undone_dice=tuple(table.roll.earlier))
     done = _begin(table, caster, planned, targets)
 
     # The options with which a GM can cast it again, on the same dice.

@@ -19,7 +19,7 @@ from bot.rules.battle.fight import Casting
 from bot.rules.battle.marked_dice import MarkedDice
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import labelled_roller
+from bot.rules.dice.record import labelled_roller, reuse_dice
 from bot.rules.outcomes import Check, Special
 from bot.rules.sheets.sheet import Sheet
 
@@ -95,6 +95,7 @@ def finish(draft: BattleDraft, who: str, casting: Casting) -> None:
     """Ends the casting: rolls its check and then, on a success, rolls and lands its dice."""
     set_casting(draft, who, None)
     targets = _targets_of(casting, draft.sheets)
+    reuse_dice(draft.roll, casting.undone_dice)
     roll = labelled_roller(draft.roll, who, "casting")
     # One check serves all the targets, so it is rolled against the easiest to hit.
     result = draft.sheets[who].check(

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from bot.rules.battle.initiative import Place
+from bot.rules.dice.record import RolledDie
 from bot.rules.outcomes import Does, Modifier, Score
 from bot.rules.refusal import Refusal
 from bot.rules.value import Value
@@ -35,6 +36,7 @@ class Casting(Value):
     down_from_the_start: tuple[str, ...] = ()  # the targets that were down already when it began
     last_count: int
     shaken: bool = False  # the caster has been harmed, and the GM has yet to rule
+    undone_dice: tuple[RolledDie, ...] = ()  # kept by Same dice, for when it is checked
 
     @property
     def harms(self) -> bool:

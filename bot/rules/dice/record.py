@@ -54,6 +54,12 @@ def labelled_roller(roll: Roll, *words: object) -> Roll:
     return replace(roll, purpose=" ".join([roll.purpose, *map(str, words)]).strip())
 
 
+def reuse_dice(roll: Roll, dice: Iterable[RolledDie]) -> None:
+    """Has these dice come up again for the same purposes, if `roll` keeps a record."""
+    if isinstance(roll, DiceRecord):
+        roll.reuse(dice)
+
+
 def merged_dice(older: Iterable[RolledDie], newer: Iterable[RolledDie]) -> tuple[RolledDie, ...]:
     """Joins two records. Where both have dice for one purpose, the newer's are kept."""
     newer = tuple(newer)
