@@ -85,8 +85,6 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
     if waiting_hits:
         question = f"A hit waits for {character.name}, and only an evade with no `mod` answers it."
         table.confirm(Doubt.HIT_IS_WAITING, question, "Evade another danger")
-    if hero.down:
-        raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:
         raise Refusal(
             f"{character.name} has no Evade%. Add it with `/character edit`, as in `evade 20%`."

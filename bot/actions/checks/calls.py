@@ -100,7 +100,8 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     for character in characters:
         if answer := _earlier_answer(table, character, terms.score):
             terms, check = roll_answer(table, offer.id, terms, character, answer)
-            events.append(check_event(character.id, check))
+            if check:
+                events.append(check_event(character.id, check))
         else:
             waiting.append(character)
     return Done(save_call(table, offer, terms).pinging(c.owner for c in waiting), events)
@@ -155,14 +156,18 @@ def _has_score(character: Character, score: str, mod: str | None = None) -> bool
 
 def roll_answer(
     table: Table, offer: str, terms: Call, character: Character, answer: CallAnswer
-) -> tuple[Call, Check]:
+) -> tuple[Call, Check | None]:
     """Rolls one character's check for the call `terms`, whose offer's id is `offer`.
 
     `answer` holds the roller's own modifier, and any score to roll instead of the called one.
-    Returns the call with the result filled in, not yet saved, and the check.
+    Returns the call with the result filled in, not yet saved, and the check if one was rolled.
     """
     sheet = character.sheet
     score = sheet.score(answer.instead or terms.score)
+    if sheet.fails_unrolled(score):
+        line = "down, and does not evade: **Failure**."
+        return _with_result(terms, character.id, answer, line, success=False), None
+
     modifier = sheet.read_modifier(terms.mod, score)
     own_modifier = sheet.read_modifier(answer.mod, score)
     if own_modifier.amount and terms.mod:  # the GM's modifier and the roller's own add up
@@ -174,12 +179,15 @@ def roll_answer(
     if check.special is Special.IMPALED:  # `claim_the_impaled` collects the extra damage later
         table.save_offer(Impaled(call=offer, hero=character.id))
     line = call_result(secrets.check_as_shown(check, character, terms.show), fatigue=terms.fatigue)
-    answered = terms.but(
-        results=terms.results | {character.id: line},
-        failed=terms.failed if check.success else (*terms.failed, character.id),
-        answers=terms.answers | {character.id: answer},
+    return _with_result(terms, character.id, answer, line, success=check.success), check
+
+
+def _with_result(terms: Call, who: str, answer: CallAnswer, line: str, *, success: bool) -> Call:
+    return terms.but(
+        results=terms.results | {who: line},
+        failed=terms.failed if success else (*terms.failed, who),
+        answers=terms.answers | {who: answer},
     )
-    return answered, check
 
 
 def save_call(table: Table, offer: Offer, terms: Call) -> Card:
@@ -234,7 +242,8 @@ def roll_for(
     for character in _yet_to_roll(table, terms, rest):
         if answer := _how_to_answer(character, terms, choice=score or ""):
             terms, check = roll_answer(table, offer, terms, character, answer)
-            events.append(check_event(character.id, check).but(call=offer))
+            if check:
+                events.append(check_event(character.id, check).but(call=offer))
         else:
             without_score.append(character)
 

@@ -18,6 +18,7 @@ from bot.records.redaction import seen_check
 from bot.rules.dice.record import labelled_roller
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Check, Score, bare_score
+from bot.rules.refusal import Refusal
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -69,13 +70,20 @@ def _in_secret(
     table: Table, character: Character, score: str, mod: str | None, show: Audience
 ) -> Card | Done:
     """Rolls a character's check, which only those whom `show` names may see."""
-    rolled = _roll(table, character.id, character.sheet, character.sheet.score(score), mod)
+    rolled = _roll(table, character.id, character.sheet, _score_to_roll(character, score), mod)
     title = f"{character.name} checks {rolled.score.name}".strip()
     card = check_card(title, secrets.check_as_shown(rolled, character, show))
     hidden = secrets.hide(table, card, show, rolled_for=character.id)
     if isinstance(hidden, Done):  # it is logged, and so can be undone
         hidden.same_dice = _same_dice_terms(character, score, mod, show)
     return hidden
+
+
+def _score_to_roll(character: Character, typed: str) -> Score:
+    score = character.sheet.score(typed)
+    if character.sheet.fails_unrolled(score):
+        raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
+    return score
 
 
 def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -> Check:
@@ -105,7 +113,7 @@ def roll_in_the_open(
     With `fatigue`, the card also says whether the character must rest.
     """
     require_living([character])
-    found_score = character.sheet.score(score)
+    found_score = _score_to_roll(character, score)
     title = title or f"{character.name} checks {found_score.name}"
     open_call = calls.waiting_for(table, character, found_score)
     if not open_call:
@@ -118,10 +126,11 @@ def roll_in_the_open(
 
     offer, call = open_call
     table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
-    call, rolled = calls.roll_answer(table, offer.id, call, character, CallAnswer(mod=mod))
+    call, answer = calls.roll_answer(table, offer.id, call, character, CallAnswer(mod=mod))
+    assert answer, "a score that is not rolled was refused above"
     updated_call_card = calls.save_call(table, offer, call)
-    card = _public_card(title, character, rolled, fatigue or call.fatigue)
-    event = check_event(character.id, rolled).but(call=offer.id)
+    card = _public_card(title, character, answer, fatigue or call.fatigue)
+    event = check_event(character.id, answer).but(call=offer.id)
     # Nobody can undo this one roll: the GM undoes the whole call instead.
     return Done(card, [event], Undoer.NOBODY, earlier_card_changes={offer.id: updated_call_card})
 

@@ -159,6 +159,9 @@ class Hero(Sheet):
         )
         return Attack(weapon, check, blow, hit)
 
+    def fails_unrolled(self, score: Score) -> bool:
+        return self.down and score.name == EVADE
+
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         """Rolls to evade the hit, if it can be. An empty `Evasion` means that there was no roll."""
         if not hit.evadable or self.down or not self.evade_percent:

@@ -253,6 +253,10 @@ class Fighter(Value):
         worn = sum(item.armor for item in self.gear if item.armor and not item.spare)
         return max(worn + sum(effect.armor for effect in self.effects), 0)
 
+    def fails_unrolled(self, score: Score) -> bool:
+        """Returns whether a check of `score` fails with no roll, as an evade does when down."""
+        return False
+
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         """Returns that there was no evading. A game that allows it overrides this with a roll."""
         return Evasion()
