@@ -104,18 +104,19 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     settings = settings_from(table, campaign)
     changes_the_gm_role = settings.gm_role != table.settings.gm_role
     undoer = Undoer.MANAGER if changes_the_gm_role else Undoer.GM
+    note = _server_note(table, campaign, len(macros))
     store.settings.put(settings)
     event = logged.ServerImported(characters=len(batch.characters))
     if part := campaign.part:
         event = event.but(moment=part.moment, part=part.number, last=part.last)
-    note = _server_note(table, campaign, len(macros))
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     return Done(card, [event], undoer, restores_old_data=True)
 
 
 def _server_note(table: Table, campaign: Campaign, macro_count: int) -> str:
-    """Returns what the card says came with the characters, and what did not."""
-    note = f"With {counted(macro_count, 'macro')} and the settings."
+    """Returns what the card says came with the characters. Call it before saving the settings."""
+    has_new_settings = settings_from(table, campaign) != table.settings
+    note = f"With {counted(macro_count, 'macro')}{' and the settings' if has_new_settings else ''}."
     if campaign.server != table.caller.server:
         note += " The file is from another server, so its channels and GM role were left out."
         if any(stash.gear for stash in campaign.stashes):
