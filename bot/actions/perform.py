@@ -13,7 +13,7 @@ from bot.actions.base.action import (
     SetUpCheck,
 )
 from bot.actions.base.limits import require_within_limits
-from bot.actions.base.presence import is_unmet
+from bot.actions.base.presence import is_unmet, left_out_line
 from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_dice_on_players_sheets
@@ -23,7 +23,7 @@ from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import missing_permissions_card
-from bot.cards.text import as_many_as_fit, escaped, refusal_card
+from bot.cards.text import as_many_as_fit, refusal_card
 from bot.records import logged
 from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
@@ -31,7 +31,6 @@ from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import DiceRecord
 from bot.rules.refusal import Refusal
-from bot.rules.text.wording import listed
 from bot.store import journal
 from bot.store.database import Access, Connection, start_over
 from bot.store.store import Store
@@ -244,11 +243,8 @@ def _with_left_out_line(table: Table, done: Done) -> Done:
     A public card does not name an NPC whom the players have not met.
     """
     private = done.card is not None and done.card.private
-    names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
-    if not names:
-        return done
-    line = escaped(f"Left out: {listed(list(dict.fromkeys(names)))}")
-    return replace(done, card=(done.card or Card("")).with_lines(line))
+    line = left_out_line([c for c in table.left_out if private or not is_unmet(table, c)])
+    return replace(done, card=(done.card or Card("")).with_lines(line)) if line else done
 
 
 def _keys_of_spent_buttons(table: Table) -> list[str]:

@@ -106,6 +106,7 @@ class ForecastSetup(_Personal):
     party: tuple[str, ...]
     allies: tuple[tuple[str, int | str | None], ...] = ()  # copies on the party's side
     itself: bool = False  # whether the first foe was named with no number
+    left_out: tuple[str, ...] = ()  # those of the party who are away, dead or in another fight
 
 
 class Posted(_Personal):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.actions.base.table import Table
+from bot.cards.text import escaped
 from bot.records.characters import Character, Listing
 from bot.rules.games import GAMES
 from bot.rules.refusal import Doubt, Refusal
@@ -40,6 +41,12 @@ def leave_out_away_and_dead(table: Table, characters: Sequence[Character]) -> li
     here, absent = present_and_absent(characters)
     table.left_out += absent
     return here
+
+
+def left_out_line(characters: Sequence[Character]) -> str:
+    """Returns a line such as `Left out: Aria and Bran`, or "" if there is nobody to name."""
+    names = list(dict.fromkeys(character.name for character in characters))
+    return escaped(f"Left out: {listed(names)}") if names else ""
 
 
 def present_and_absent(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, Writing, action
 from bot.actions.base.finding import acting_character
+from bot.actions.base.groups import split_names
 from bot.actions.base.party import game_or_ask
 from bot.actions.base.questions import run_again
 from bot.actions.base.table import STALE, Table
@@ -40,6 +41,8 @@ from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Edit
+from bot.rules.text.lists import split_off_count
+from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 from bot.store.database import Access
 
@@ -75,11 +78,22 @@ def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answ
 
     `choice` is the index of the pressed name, among those that the question offered to make.
     """
-    name = table.terms_of(offer, Question).to_make[choice]
-    game = table.fight.game if table.fight else game_or_ask(table, game)
-    draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
+    question = table.terms_of(offer, Question)
+    name = character_name(question.to_make[choice])
+    game = _game_of_the_others(table, question) or game_or_ask(table, game)
+    draft = Draft(game=cast(GameName, game), name=name, npc=True, question=offer)
     _require_may_create(table, draft)
     return _open_the_form(table, draft)
+
+
+def _game_of_the_others(table: Table, question: Question) -> str | None:
+    """Returns the game of those whom the waiting command names, or else of the fight here."""
+    for option in ("foe", "who"):
+        for part in split_names(table, str(question.options.get(option) or "")):
+            name, _ = split_off_count(part)
+            if namesakes := table.store.listings(folded=fold(name)):
+                return namesakes[0].game
+    return table.fight.game if table.fight else None
 
 
 @action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))

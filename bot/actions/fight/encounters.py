@@ -70,17 +70,64 @@ class Entrant(NamedTuple):
         return read_damage(with_even_odds(self.dice) if self.dice else str(self.number))
 
 
+class _TypedList:
+    """A list such as `Aria, 3 goblins`, typed in the command's `option`."""
+
+    def __init__(self, table: Table, typed: str, option: str, foes: Sequence[Entrant] = ()) -> None:
+        self._table = table
+        self._option = option
+        self.parts = split_names(table, typed)
+        self._listings = _listings_to_search(table)
+        self._names = {listing.folded for listing in self._listings}
+        # In `Bandit Leader, Bandit x3`, the second name cannot be short for the first.
+        self._named_in_full = {foe.character.folded for foe in foes}
+        for part in self.parts:
+            name, _ = _split_count(part, self._names)
+            self._named_in_full.add(fold(self._known_form(name)))
+
+    def has_a_count(self, part: str) -> bool:
+        _, count = _split_count(part, self._names)
+        return count is not None
+
+    def character_and_count(self, part: str) -> tuple[Character, HowMany]:
+        """Reads one part: `3 goblins` gives (Goblin, 3). If the name is unclear, it asks."""
+        typed_name, count = _split_count(part, self._names)
+        name = self._known_form(typed_name)
+        candidates = self._candidates(name, has_a_count=count is not None)
+        names_if_new = _names_for_a_new_one(typed_name, count)  # offered if nobody has that name
+        count_suffix = "" if count is None else f" x{count}"
+        with whole_list_in_any_question(self.parts, part, after=count_suffix):
+            return find_among(self._table, name, candidates, self._option, names_if_new), count
+
+    def _known_form(self, name: str) -> str:
+        """Returns `goblin` for `goblins`, if a character is called that, or else `name` itself."""
+        return next((form for form in singular_and_plural(name) if form in self._names), name)
+
+    def _candidates(self, name: str, *, has_a_count: bool) -> list[Listing]:
+        """Returns those whom `name` means exactly, or could be short for.
+
+        `gob` can be short for Goblin, but not for its copy Goblin 2. `gob x3` can only be an NPC.
+        """
+        candidates = []
+        for listing in self._listings:
+            is_exact = fold(name) == listing.folded or name == listing.id
+            is_another_part = listing.folded in self._named_in_full
+            is_ruled_out = listing.is_a_copy or is_another_part or (has_a_count and not listing.npc)
+            if is_exact or not is_ruled_out:
+                candidates.append(listing)
+        return candidates
+
+
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Entrant]:
     """Reads a list such as `Goblin x3, Dire Wolf`.
 
     `number` is the `count` option, another way to say how many copies of a single foe.
     """
-    parts = split_names(table, typed)
+    foes = _TypedList(table, typed, option="foe")
     misused_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
-    if number is not None and len(parts) > 1:
+    if number is not None and len(foes.parts) > 1:
         raise misused_count
-    listings = _listings_to_search(table)
-    named = [_counted_name(table, listings, parts, part, option="foe") for part in parts]
+    named = [foes.character_and_count(part) for part in foes.parts]
     if number is not None:
         original, count_in_the_name = named[0]
         if count_in_the_name is not None:
@@ -128,46 +175,27 @@ def _with_more_copies(entrants: list[Entrant], original: Character, number: int)
     return [*unmerged, _copies_of(original, number)]
 
 
-def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Character], list[Entrant]]:
+def read_party(
+    table: Table, typed: str, foes: Sequence[Entrant]
+) -> tuple[list[Character], list[Entrant]]:
     """Reads a list: `party, Guard x3` gives (the party's characters, [a group of 3 Guards])."""
-    parts = split_names(table, typed)
+    game = foes[0].character.game if foes else None
+    friends = _TypedList(table, typed, "who", foes)
     members: dict[str, Character] = {}
     groups_of_copies = []
-    listings = _listings_to_search(table)
-    names = {listing.folded for listing in listings}
-    for part in parts:
-        _, count = _split_count(part, names)
-        if count is None:  # a name, or a word such as `party`
-            with whole_list_in_any_question(parts, part):
+    for part in friends.parts:
+        if friends.has_a_count(part):
+            original, count = friends.character_and_count(part)
+            groups_of_copies.append(_copies_of(original, count or 0))
+        else:  # a name, or a word such as `party`
+            with whole_list_in_any_question(friends.parts, part):
                 members |= {c.id: c for c in find_several(table, part, game=game)}
-        else:
-            original, _ = _counted_name(table, listings, parts, part, option="who")
-            groups_of_copies.append(_copies_of(original, count))
     return list(members.values()), groups_of_copies
 
 
 def _listings_to_search(table: Table) -> list[Listing]:
     """Returns every character but the copies in other channels' fights."""
     return [c for c in table.store.listings() if c.fight_channel in (NOT_A_COPY, table.scene)]
-
-
-def _counted_name(
-    table: Table, listings: Sequence[Listing], whole_list: Sequence[str], part: str, option: str
-) -> tuple[Character, HowMany]:
-    """Finds the character and count in one `part` of a typed list: `3 goblins` gives (Goblin, 3).
-
-    If the name is unclear, it asks. The answer is `whole_list` with that part put right, and the
-    command is run again with it as its `option`.
-    """
-    known_names = {listing.folded for listing in listings}
-    typed_name, count = _split_count(part, known_names)
-    known_forms = (form for form in singular_and_plural(typed_name) if form in known_names)
-    name = next(known_forms, typed_name)  # so `goblins` finds Goblin
-    candidates = _candidates(name, listings, has_a_count=count is not None)
-    names_if_new = _names_for_a_new_one(typed_name, count)  # offered if nobody has that name
-    count_suffix = "" if count is None else f" x{count}"
-    with whole_list_in_any_question(whole_list, part, after=count_suffix):
-        return find_among(table, name, candidates, option, names_if_new), count
 
 
 def _names_for_a_new_one(typed: str, count: HowMany) -> list[str]:
@@ -209,21 +237,6 @@ def _copies_of(original: Character, count: int | str) -> Entrant:
     if isinstance(count, int):
         require_within("The count", count, 1, MAX_COMBATANTS)
     return Entrant.of(original, count)
-
-
-def _candidates(typed: str, listings: Sequence[Listing], *, has_a_count: bool) -> list[Listing]:
-    """Returns the listings in which to search for the name `typed`.
-
-    Copies are left out, so that `gob` finds Goblin and not Goblin 2. With a count, as in `gob x3`,
-    players' characters are left out too. A listing named in full, or by id, is never left out.
-    """
-    candidates = []
-    for listing in listings:
-        is_named_in_full = fold(typed) == listing.folded or typed == listing.id
-        is_left_out = listing.is_a_copy or (has_a_count and not listing.npc)
-        if is_named_in_full or not is_left_out:
-            candidates.append(listing)
-    return candidates
 
 
 def ask_about_unfit_npcs(

@@ -70,9 +70,7 @@ def start(
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
 
     foes_game = foes[0].character.game if foes else None
-    friends = (
-        _named_friends(table, who, foes_game) if who else _usual_friends(table, game, foes_game)
-    )
+    friends = _named_friends(table, who, foes) if who else _usual_friends(table, game, foes_game)
     party = _party_against(table, friends.party, foes)
     fight = new_fight(table, friends.game, any_order=any_order)
     return begin(table, fight, party, foes, surprised, friends.allied_copies)
@@ -86,11 +84,11 @@ class _Friends(NamedTuple):
     allied_copies: Sequence[Entrant] = ()
 
 
-def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
+def _named_friends(table: Table, who: str, foes: Sequence[Entrant]) -> _Friends:
     """Reads a list such as `Aria, Bran, Guard x3`."""
-    party, allied_copies = read_party(table, who, foes_game)
-    first_friend = party[0] if party else allied_copies[0].character
-    game = foes_game or first_friend.game
+    party, allied_copies = read_party(table, who, foes)
+    everyone = [*(foe.character for foe in foes), *party, *(a.character for a in allied_copies)]
+    game = everyone[0].game
     require_game(game, party)
     party = leave_out_away_and_dead(table, party)
     require_living(party)

@@ -88,6 +88,7 @@ class Encounter(NamedTuple):
     rolled_counts: Sequence["RolledCount"] = ()
     buttons: Sequence[Button] = ()
     replaces: int | None = None  # the id of the message whose place the card takes
+    note: str = ""  # a last line for the card
 
 
 def forecast(encounter: Encounter, *, first_look: bool) -> Card:
@@ -103,7 +104,8 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     deadline = time.process_time() + _FIRST_SECONDS if first_look else _full_deadline(battle)
     results = forecast_of(battle, _until_late_or_deadlocked(played, deadline))
     card = forecast_card(encounter.title, results, battle, encounter.names, first_look=first_look)
-    return card.with_buttons(*encounter.buttons).in_place_of(encounter.replaces)
+    card = card.with_lines(encounter.note).with_buttons(*encounter.buttons)
+    return card.in_place_of(encounter.replaces)
 
 
 def _full_deadline(battle: Battle) -> float:

@@ -6,7 +6,12 @@ from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.presence import leave_out_away_and_dead, require_game
+from bot.actions.base.presence import (
+    leave_out_away_and_dead,
+    left_out_line,
+    require_game,
+    require_living,
+)
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
@@ -60,13 +65,15 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     foe_groups = read_encounter(table, foe)
     if any(foe_group.character.sheet.down for foe_group in foe_groups):
         foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)
-    members, allies = read_party(table, who, foe_groups[0].character.game)
+    members, allies = read_party(table, who, foe_groups)
     # `party` brings its companions along, so drop any that was named as a foe.
     named_as_foes = [group.character for group in foe_groups if group.comes_in_person]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
+    members = leave_out_away_and_dead(table, members)
     return ForecastSetup(
         foes=_ids_and_counts(foe_groups),
-        party=tuple(member.id for member in leave_out_away_and_dead(table, members)),
+        party=tuple(member.id for member in members),
+        left_out=tuple(character.id for character in table.left_out),
         allies=_ids_and_counts(allies),
         itself=foe_groups[0].comes_in_person,  # True for `Troll`, and False for `Troll x1`
     )
@@ -85,7 +92,9 @@ def _load_entrants(table: Table, stored: Iterable[tuple[str, int | str | None]])
 def _load_sides(table: Table, setup: ForecastSetup) -> tuple[list[Character], list[Entrant]]:
     """Returns the party's characters and the groups of foes, or refuses sides that cannot fight."""
     table.require_gm("forecast a fight")
-    members = [table.character(who) for who in setup.party]
+    table.left_out = table.store.characters.with_ids(setup.left_out)
+    members = leave_out_away_and_dead(table, [table.character(who) for who in setup.party])
+    require_living(members)
     everyone = members + [table.character(who) for who, _ in (*setup.foes, *setup.allies)]
     require_game(everyone[0].game, everyone)
     first_foe, *other_foes = _load_entrants(table, setup.foes)
@@ -131,6 +140,7 @@ def _forecast_from_setup(table: Table, setup: ForecastSetup) -> InWorker:
         title=_title(table, setup, foe_groups),
         buttons=_buttons(table, setup, party, fits_another_foe=fits_another_foe),
         replaces=table.caller.pressed_message_id,
+        note=left_out_line(table.left_out),
     )
     return _forecast_in_a_worker(encounter)
 
@@ -237,9 +247,12 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
 
+    if channel != table.scene and table.store.fights.get(channel):
+        raise Refusal("A fight is under way where the party sits. End it there first.")
+
     # Any question must be asked now, in the channel where the GM is.
     ask_about_unfit_npcs(table, foe_groups, bring_as)
-    if not table.store.fights.get(channel):
+    if not table.store.fights.get(channel):  # or else `begin` refuses
         ask_before_moving(table, members)
     begin = partial(_begin, offer=offer, bring_as=bring_as or AS_THEY_ARE)
     if channel == table.scene:
