@@ -111,7 +111,7 @@ class Fighting(RuleBasedStateMachine):
         allies = [copy for copy in gone if not before[0].get(copy.id).foe]
         most_lost = sum((own for copy in allies if not copy.sheet.down), Counter())
         if action is attacks.attack:
-            most_lost["arrows"] += sum(actor in (c.name, c.kind) for c in cast.values())
+            most_lost["arrows"] += sum(actor in (c.name, c.original_name) for c in cast.values())
         assert things - most_lost <= now <= things
 
     def the_dead_stay_so(self, before, action):
@@ -155,7 +155,7 @@ class Fighting(RuleBasedStateMachine):
                 and cast[now.id].can_act
             ):
                 lost_turn = now.id in fight.done or fight.tick > was.tick
-                acted = actor in (cast[now.id].name, cast[now.id].kind)  # alone, or with its copies
+                acted = actor in (cast[now.id].name, cast[now.id].original_name)
                 assert not lost_turn or acted or now.id in holders
 
     @rule(who=NAMES, victim=NAMES, seed=SEEDS)

@@ -429,7 +429,7 @@ async def test_an_attack_in_a_full_fight_journals_little(table):
 
 async def test_an_older_edit_never_lands_last(table):
     await table("gm: /call score:stealth")
-    lock = table.env.bot.editing(table.stage.messages()[-1].id)
+    lock = table.env.bot.edit_lock(table.stage.messages()[-1].id)
     async with lock:
         async with all_at_once(table.env, settle=False):
             for player in ("player1", "player2"):

@@ -144,7 +144,7 @@ async def test_no_command_shows_players_an_npcs_numbers(table, member, game, arr
 
 async def test_with_the_redaction_switched_off_the_numbers_are_found(table, monkeypatch):
     for module in (redaction, secrecy):
-        monkeypatch.setattr(module, "is_hidden", lambda character: False)
+        monkeypatch.setattr(module, "has_hidden_sheet", lambda character: False)
     npc = await plant(table, "lejendary", "/character play who:Dragon")
     names = ["attack", "call", "cast", "check", "item", "rest", "soak", "use"]
     commands = {name: table.stage.commands[name] for name in names}

@@ -38,7 +38,7 @@ def test_the_demo_plays_both_games_and_leaves_the_real_database_alone(sandbox, t
 
 
 async def test_the_sandbox_outwaits_a_forecast_on_a_busy_machine():
-    first_and_full = 2 * FORECAST_SECONDS * worker._PATIENCE
+    first_and_full = 2 * FORECAST_SECONDS * worker._WALL_CLOCK_FACTOR
     async with open_stage() as stage:
         assert stage.env.settle_timeout > first_and_full
 
