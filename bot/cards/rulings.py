@@ -362,7 +362,12 @@ EXTACY = [
         TEXT,
         f"After a hit, d100 against Evade%. A 100 fails and adds {combat.IMPALED_DAMAGE} damage.",
     ),
-    Ruling("No evade", HOUSE, "A target that is down or has no Evade% does not roll."),
+    Ruling(
+        "No evade",
+        HOUSE,
+        "A target that is down or has no Evade% does not roll. "
+        "One that is down fails a call to evade.",
+    ),
     Ruling("Automatic hits", READING, "They can be evaded, unless the `sure_hits` switch is on."),
     Ruling(
         "Damage", READING, f"Roll it, double it, add the {combat.IMPALED_DAMAGE}, and then soak it."
@@ -376,7 +381,7 @@ EXTACY = [
     Ruling(
         "Lost weapons",
         READING,
-        f"Gone for this round and d{combat.LOST_WEAPON_DIE} more. Other weapons work.",
+        f"Gone for this round and d{combat.LOST_WEAPON_DIE} more, in any fight. Others work.",
     ),
     Ruling(
         "Action Checks", TEXT, f"d{difficulties.ACTION_DIE} against a stat, with no special rolls."

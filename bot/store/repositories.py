@@ -237,7 +237,7 @@ class Repository(Generic[R]):
         """Arranges for `record` to be stored only if this transaction is undone.
 
         It pretends that the transaction deleted the record, since undo puts back every row in
-        `before`. The record's key must not be in use.
+        `rows_before_writes`. The record's key must not be in use.
         """
         self._begin_writing()
         row = self.layout.row(record)
@@ -271,7 +271,7 @@ class Repository(Generic[R]):
         self._connection.executemany(self.layout.insert_sql, new_rows)
 
     def _prepare_write(self, key: str, row: Row | None) -> None:
-        """Keeps the key's original row in `before`, and caches the new `row` (None to delete)."""
+        """Remembers the row as it first was, and caches the new `row` (None to delete)."""
         self._begin_writing()
         self.rows_before_writes.setdefault(key, self._rows.get(key))
         self._rows[key] = row
