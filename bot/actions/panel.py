@@ -231,6 +231,7 @@ def go(
     fight = fight_of_the_button(table, setup.turn)
     actors = _confirmed_actors(table, fight, setup)
     targets = [table.character(who) for who in chosen.split()]
+    _require_still_there(fight, setup, actors, targets)
     actor = actors[0]
     if setup.thing:
         return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets)
@@ -241,6 +242,19 @@ def go(
         raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
     weapon = weapon or setup.weapon
     return attacks.strike(table, actors, targets, weapon, setup.mod, instead=instead)
+
+
+def _require_still_there(
+    fight: Fight, setup: PanelSetup, actors: Sequence[Character], targets: Sequence[Character]
+) -> None:
+    """Refuses if what was chosen on the panel has gone, so that nothing like it is used instead."""
+    chosen = setup.thing or setup.power or setup.weapon
+    on_their_sheets = [entry.name for actor in actors for entry in actor.sheet.entries()]
+    if chosen and chosen not in on_their_sheets:
+        raise Refusal(f"{chosen} is no longer on the sheet. Choose again.")
+    for target in targets:
+        if target.away or not fight.get(target.id):
+            raise Refusal(f"{target.name} has left meanwhile. Choose another target.")
 
 
 def _confirmed_actors(table: Table, fight: Fight, setup: PanelSetup) -> list[Character]:

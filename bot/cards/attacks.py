@@ -39,6 +39,7 @@ from bot.rules.outcomes import Blow
 from bot.rules.text.wording import counted, listed
 
 IT_IS_BACK = "It is back"
+MAX_NAME_IN_A_BUTTON = 30  # characters of a weapon's name that its id has room for
 
 
 class Verdict(NamedTuple):
@@ -116,8 +117,8 @@ def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
     fumbles = [strike for strike in strikes if strike.attack.weapon_lost_for_rounds]
     if not fumbles:
         return card
-    # A button's id has room only for the start of the weapon's name.
-    recover = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, fumbles[0].attack.weapon[:30])
+    weapon = fumbles[0].attack.weapon[:MAX_NAME_IN_A_BUTTON]
+    recover = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, weapon)
     note = italic_note("No rounds pass outside a fight, so it stays lost until this is pressed.")
     return card.with_lines(note).with_buttons(recover)
 

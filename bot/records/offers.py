@@ -118,6 +118,7 @@ class Posted(_Personal):
 class Deletion(_Personal):
     kind: Literal["deletion"] = "deletion"
     character: str
+    was_an_npc: bool = False
 
     def character_ids(self) -> Iterable[str]:
         return [self.character]

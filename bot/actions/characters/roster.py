@@ -224,7 +224,7 @@ def dead(table: Table, who: str) -> Done:
 @action("roster.delete")
 def delete(table: Table, who: str) -> Card:
     character = _find_to_give_or_delete(table, who)
-    offer = table.save_offer(Deletion(character=character.id))
+    offer = table.save_offer(Deletion(character=character.id, was_an_npc=character.npc))
     return Card(
         f"Delete {character.name}?",
         "The sheet goes, with any Merits and their ledger. `/undo` can bring them back.",
@@ -242,6 +242,8 @@ def confirm_delete(table: Table, offer: str) -> Done:
     deletion = table.use_up_offer(offer, Deletion)
     character = table.character(deletion.character)
     _require_right_to_change(table, character)
+    if deletion.was_an_npc and not character.npc:
+        raise Refusal(f"{character.name} is now a player's character. Nothing was deleted.")
     table.store.characters.remove(character)
     table.store.ledger.remove_all(character=character.id)
     card = receipt_card(f"{character.name} is deleted. `/undo` brings the sheet back.")

@@ -17,7 +17,7 @@ from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import needs_apply, with_waiting_hits
 from bot.actions.fight.scenes import fight_to_act_in
-from bot.cards.attacks import IT_IS_BACK, attack_card
+from bot.cards.attacks import IT_IS_BACK, MAX_NAME_IN_A_BUTTON, attack_card
 from bot.cards.card import Card
 from bot.cards.text import lines
 from bot.records.characters import NOBODY, Character
@@ -191,15 +191,14 @@ def _give_back_fumbled(table: Table, bearer: Character, weapons: Sequence[str]) 
 
 @action("attacks.recover")
 def recover(table: Table, character: str, weapon: str) -> Done:
-    """Gives back each lost weapon whose name starts with `weapon`.
-
-    `weapon` comes from a button's id, which may have room for only the start of a long name.
-    """
+    """Handles **It is back**. `weapon` is as much of the name as the button had room for."""
     bearer = table.character(character)
     table.require_control(bearer)
-    lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]
+    lost = [name for name in bearer.sheet.lost if name[:MAX_NAME_IN_A_BUTTON] == weapon]
     if not lost:
         raise Refusal("It is back already. Nothing changed.")
+    if any(gone.weapon.name in lost for gone in bearer.sheet.absent):
+        raise Refusal(f"{bearer.name} no longer has the {lost[0]}. Nothing changed.")
     outcome = _give_back_fumbled(table, bearer, lost)
     card = Card("", lines(*outcome.news))
     return Done(card, outcome.log_events, table.own_change_undoer)

@@ -254,7 +254,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     table.require_gm("put an effect on someone")
     terms = table.use_up_offer(offer, PowerEffect)
     bearers = reached_by_power(table, terms.targets, target, terms.effect.name)
-    return _put_on(table, terms.effect, bearers)
+    return _put_on(table, terms.effect, leave_out_away_and_dead(table, bearers))
 
 
 def reached_by_power(
