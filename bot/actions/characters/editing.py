@@ -1,6 +1,7 @@
 """Making and editing sheets, in one line or in the form."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -28,7 +29,7 @@ from bot.cards.review import (
     review_card,
 )
 from bot.cards.sheets import new_card
-from bot.cards.text import receipt_card
+from bot.cards.text import italic_note, receipt_card
 from bot.records import logged
 from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Undoer
@@ -234,6 +235,9 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     """
     old_sheet = _current_sheet(table, draft)
     reading = _reading(table, draft)
+    meanwhile = draft.shown.edit_to(old_sheet) if draft.shown else _NO_EDIT  # since the form opened
+    clashes = reading.proposed_edit.clashes_with(meanwhile)
+    reading = reading._replace(proposed_edit=reading.proposed_edit.yielding_to(meanwhile))
     try:
         new_sheet = old_sheet.edited(reading.proposed_edit)
         _require_may_save(table, draft, new_sheet)
@@ -241,10 +245,17 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
         reading = reading.with_mistake(str(refusal))
     else:
         if reading.is_settled(accepted):
-            return _save(table, draft, reading, new_sheet)
+            return _noting_clashes(_save(table, draft, reading, new_sheet), clashes)
 
     offer = table.save_offer(draft.but(answers=reading.choices))
     return review_card(draft.name, reading, old_sheet, VERBS_FOR_TEXT, offer)
+
+
+def _noting_clashes(done: Done, clashes: Sequence[str]) -> Done:
+    if not (clashes and done.card):
+        return done
+    note = f"{listed(clashes)} changed while the form was open, and that change stands."
+    return replace(done, card=done.card.with_lines(italic_note(note)))
 
 
 def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done:

@@ -339,6 +339,11 @@ class Edit(NamedTuple):
                 first.append(by_key.pop(key))
         return [*first, *by_key.values()]
 
+    def yielding_to(self, other: "Edit") -> "Edit":
+        """Returns this edit without its changes to any entry that `other` touches."""
+        entries = tuple(entry for entry in self.entries if entry.key not in other.touched_keys)
+        return Edit(entries, self.removed - other.touched_keys, self.order)
+
     def clashes_with(self, other: "Edit") -> list[str]:
         """Returns the names of the entries that both edits touch, but in different ways."""
         touched_by_other = other.touched_keys

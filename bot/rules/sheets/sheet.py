@@ -195,12 +195,8 @@ class Sheet(Fighter):
         meanwhile = before.edit_to(self)  # what happened to the sheet while the request waited
         # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so find those too.
         current_values = difference(before.edited(request).entries(), after.entries()).entries
-        wanted = (*request.entries, *current_values)
-
-        stale_keys = meanwhile.touched_keys
-        to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
-        sheet = self.edited(Edit(to_set, request.removed - stale_keys, request.order))
-        return sheet, request.clashes_with(meanwhile)
+        wanted = Edit((*request.entries, *current_values), request.removed, request.order)
+        return self.edited(wanted.yielding_to(meanwhile)), request.clashes_with(meanwhile)
 
     def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
