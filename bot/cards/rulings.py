@@ -168,7 +168,8 @@ WAITING = [
     Ruling(
         "A weapon lost outside a fight",
         HOUSE,
-        "It stays lost until a rest, or until its bearer or a GM presses It is back.",
+        "It stays lost until a rest, or until its bearer or a GM presses It is back. "
+        "So does one whose bearer leaves a fight that goes on.",
     ),
     Ruling(
         "The same dice",
@@ -381,7 +382,7 @@ EXTACY = [
     Ruling(
         "Lost weapons",
         READING,
-        f"Gone for this round and d{combat.LOST_WEAPON_DIE} more, in any fight. Others work.",
+        f"Gone for this round and d{combat.LOST_WEAPON_DIE} more. Other weapons work.",
     ),
     Ruling(
         "Action Checks", TEXT, f"d{difficulties.ACTION_DIE} against a stat, with no special rolls."

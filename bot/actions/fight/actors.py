@@ -33,13 +33,13 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
 
 
 def _able_to_act(fight: Fight | None, named: list[Character]) -> list[Character]:
-    """Returns those in `named` who can act, preferring those who have not acted yet."""
+    """Returns those in `named` who can act, preferring those whose turn is not over."""
     casting = {c.id for c in fight.combatants if c.casting} if fight else set()
     free = [character for character in named if character.can_act and character.id not in casting]
     if not free:
         raise Refusal("None of them can act: they are down, away or busy.")
-    acted = fight.acted if fight else set()
-    yet_to_act = [character for character in free if character.id not in acted]
+    done = fight.done if fight else set()
+    yet_to_act = [character for character in free if character.id not in done]
     return yet_to_act or free
 
 

@@ -261,7 +261,7 @@ def end(table: Table) -> Done:
         *loot_buttons,
     )
     ended = logged.FightEnded(
-        length=fight.length, unit=GAMES[fight.game].tick, result=_result(view.battle)
+        length=fight.length, unit=GAMES[fight.game].tick, result=_result(fight, view.battle)
     )
     return Done(card, [ended, *outcome.log_events])
 
@@ -280,7 +280,9 @@ def _lingering_effects_button(table: Table, fight: Fight) -> list[Button]:
     return table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
 
 
-def _result(battle: Battle) -> Literal["won", "lost", "broken off"]:
-    if battle.foes_are_down:
+def _result(fight: Fight, battle: Battle) -> Literal["won", "lost", "broken off"]:
+    """Returns how the fight ended. It is lost only if the party's last members in it are down."""
+    if battle.foes_are_down or (fight.foes_left_beaten and not fight.foe_ids):
         return "won"
-    return "broken off" if battle.standing(foes=False) else "lost"
+    party = [battle.sheets[c.id] for c in fight.combatants if not c.foe and c.id not in battle.away]
+    return "lost" if party and all(sheet.down for sheet in party) else "broken off"

@@ -12,7 +12,7 @@ from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
 from bot.rules.battle import clock
-from bot.rules.battle.fight import Fight, Lost
+from bot.rules.battle.fight import Fight
 from bot.rules.refusal import Doubt, Refusal
 from bot.rules.text.wording import listed
 
@@ -42,7 +42,6 @@ def leave_other_fights(table: Table, done: Done) -> Done:
     leaving_by_channel: dict[int, list[str]] = {}
     for who, fight in _in_two_fights(table):
         leaving_by_channel.setdefault(fight.channel, []).append(who)
-        _keep_weapons_lost(table, who, old_fight=fight)
 
     log_events = list(done.log_events)
     elsewhere = list(done.elsewhere)  # (channel, card) for each card to post in another channel
@@ -57,15 +56,6 @@ def leave_other_fights(table: Table, done: Done) -> Done:
         news = outcome.news[:5]
         elsewhere.append((channel, Card("", lines(escaped(sentence), *news))))
     return replace(done, log_events=log_events, elsewhere=elsewhere)
-
-
-def _keep_weapons_lost(table: Table, who: str, old_fight: Fight) -> None:
-    """Keeps what they fumbled in the old fight lost in this one, for as many more rounds."""
-    before = old_fight.get(who)
-    fight = table.fight
-    if before and before.lost and fight and (now := fight.get(who)):
-        lost = (Lost(name, until - old_fight.tick + fight.tick) for name, until in before.lost)
-        table.store.fights.put(fight.with_combatant(now.but(lost=(*now.lost, *lost))))
 
 
 def require_one_fight_each(table: Table) -> None:

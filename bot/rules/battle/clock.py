@@ -79,8 +79,20 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: b
             timing.end_timed(draft, who)
         else:
             timing.stop_waiting(draft, who)
-    draft.fight = None if fight_ends else _fight(draft).without(leaving)
+            _keep_weapons_lost(draft, who)
+    fight = _fight(draft)
+    if fight.foe_ids:
+        fight = fight.but(foes_left_beaten=battle.foes_are_down)
+    draft.fight = None if fight_ends else fight.without(leaving)
     return draft.result()
+
+
+def _keep_weapons_lost(draft: BattleDraft, who: str) -> None:
+    """Notes a leaver's fumbled weapons on their sheet, as if they were lost outside a fight."""
+    combatant, sheet = draft.combatant(who), draft.sheets[who]
+    if combatant and combatant.lost:
+        names = (weapon.name for weapon in combatant.lost)
+        draft.set_sheet(who, sheet.but(lost=(*sheet.lost, *names)))
 
 
 def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:
@@ -128,6 +140,8 @@ def _continue_casting(draft: BattleDraft, caster: Combatant) -> None:
 def _start_next_tick(draft: BattleDraft) -> None:
     """Starts the next tick: turns are reset, effects count down and fumbled weapons come back."""
     fight = _fight(draft)
+    # One who could act, but joined or got up after their place, has had no turn.
+    passed_over = (fight.done - fight.acted) & draft.battle.able
     draft.fight = fight.but(
         tick=fight.tick + 1,
         idle=fight.idle if fight.anyone_acted else fight.idle + 1,
@@ -139,7 +153,8 @@ def _start_next_tick(draft: BattleDraft) -> None:
     )
     first_new_event = len(draft.events)
     for combatant in fight.combatants:
-        timing.count_down_effects(draft, combatant.id, surprised=combatant.id in fight.surprised)
+        had_no_turn = combatant.id in fight.surprised or combatant.id in passed_over
+        timing.count_down_effects(draft, combatant.id, had_no_turn=had_no_turn)
         _return_weapons(draft, combatant, fight.tick + 1)
     # An effect such as poison may have harmed a caster.
     casting.react_to(draft, draft.events[first_new_event:])

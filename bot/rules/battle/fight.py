@@ -65,6 +65,7 @@ class Fight(Value):
     done: frozenset[str] = frozenset()  # those who have acted in this tick, or been passed over
     acted: frozenset[str] = frozenset()
     one_who_acted_left: bool = False  # in this tick, so they are no longer in `acted`
+    foes_left_beaten: bool = False  # whether all the foes were down when someone last left
     announced: str = ""  # what the players were last told that the fight is waiting for
 
     @property

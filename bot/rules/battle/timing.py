@@ -65,11 +65,11 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
     return draft.result()
 
 
-def count_down_effects(draft: BattleDraft, who: str, *, surprised: bool) -> None:
-    """Counts the character's effects down as a tick ends. If `surprised`, they had no turn."""
+def count_down_effects(draft: BattleDraft, who: str, *, had_no_turn: bool) -> None:
+    """Counts the character's effects down as a tick ends. A timed one lasts so many turns."""
     for effect in draft.sheets[who].effects:
         # An effect `waits` if it was put on after the character's turn in this tick.
-        skips_this_tick = effect.waits or (surprised and effect.is_timed)
+        skips_this_tick = effect.waits or (had_no_turn and effect.is_timed)
         if skips_this_tick:
             _replace_effect(draft, who, effect, effect.but(waits=False))
         else:
