@@ -12,9 +12,10 @@ from bot.rules.reading.reader import EntryCollector
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, split_into_lines
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.dice import DICE
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
-from bot.rules.text.vocabulary import is_plural
+from bot.rules.text.vocabulary import is_a_coin, is_plural
 
 UNTITLED = "Untitled"
 KIND_BY_USE: dict[str, Kind] = {
@@ -78,6 +79,8 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
+    if is_a_coin(name) and re.fullmatch(DICE, cell):  # the `x10` of `3d6x10` is not a quantity
+        return ParsedEntry(text, name, dice=cell)
     end_of_title = len(title)
     parsed = with_facts_read(ParsedEntry(text, name), at=end_of_title)
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed

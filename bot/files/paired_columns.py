@@ -12,7 +12,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.text.dice import has_a_die_or_range
 from bot.rules.text.lists import split_off_count
-from bot.rules.text.vocabulary import is_plural
+from bot.rules.text.vocabulary import is_a_body_part, is_plural
 
 Cell: TypeAlias = tuple[Column, str]
 WeaponColumns: TypeAlias = tuple[Column, Column]
@@ -104,6 +104,8 @@ def _weapon_entry(weapon: str, dice: str) -> str:
     name, count = split_off_count(weapon)
     starts_with_2_or_more = count is not None and count > 1 and weapon[0].isdigit()
     number_is_part_of_the_name = starts_with_2_or_more and not is_plural(name)  # `2 handed sword`
+    if weapon.isalpha() and is_a_body_part(weapon):  # unquoted, so that it can join a routine
+        return f"{weapon} {damage}"
     if count is None or number_is_part_of_the_name:
         return f"{in_double_quotes(weapon)} {damage}"
     return f"{name} x{count} {damage}"  # `name` is not quoted, so that `claws x2` is two attacks

@@ -105,6 +105,10 @@ def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
     return bool(filled) and all(map(matches_its_column, filled))
 
 
+def _holds_powers(column: Column) -> bool:
+    return HEADINGS.get(title_key(column.title)) is Heading.POWERS
+
+
 def _number_in(cell: str) -> float | None:
     """Returns the number in a cell such as `12`, `1.5` or `35%`, or else None."""
     number = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?%?", cell)
@@ -187,7 +191,9 @@ class _RowReader:
         sheet = GAMES[game].blank
         collector = self._collector(game)
         cells = with_health_joined(cells, sheet.words.health)
-        for column, cell in with_weapons_joined(cells, self._weapon_pairs(game)):
+        cells = with_weapons_joined(cells, self._weapon_pairs(game))
+        # Powers are read last, once it is known which Abilities can cast them.
+        for column, cell in sorted(cells, key=lambda cell: _holds_powers(cell[0])):
             if column.use == Use.NOTES and not is_broken(cell):
                 title_is_just_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
                 note = cell if title_is_just_notes else f"{column.title}: {cell}"
