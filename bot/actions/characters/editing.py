@@ -42,6 +42,7 @@ from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Edit
+from bot.rules.sheets.template import Template
 from bot.rules.text.lists import split_off_count
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
@@ -181,11 +182,22 @@ def fix(table: Table, offer: str) -> OpenForm:
     came_from_a_form = draft.shown is not None  # `shown` is the sheet that the form opened with
     if came_from_a_form and reading.mistakes:
         return OpenForm(sheet_form(draft, offer), stored_offer)
-    sheet_in_form, boxes = as_form(draft.shown or _current_sheet(table, draft), reading)
+    sheet_in_form, boxes = as_form(draft.shown or _sheet_to_fix(table, draft, reading), reading)
     require_boxes_fit(boxes)
     # The typed lines and the review's answers are in the boxes now, so the draft drops them.
     form_draft = draft.but(shown=sheet_in_form, boxes=boxes, lines=(), answers={})
     return OpenForm(sheet_form(form_draft, offer), stored_offer.but(terms=form_draft))
+
+
+def _sheet_to_fix(table: Table, draft: Draft, reading: Reading) -> AnySheet:
+    """Returns the draft's sheet, with any gear of its copies alone that `reading` removes.
+
+    A form can only remove what its sheet has.
+    """
+    sheet, character = _current_sheet(table, draft), _existing_character(table, draft)
+    copies_gear = character.template.gear if character and character.template else ()
+    removed = [item for item in copies_gear if item.key in reading.proposed_edit.removed]
+    return Template(gear=tuple(removed)).with_what_is_missing(sheet)
 
 
 @action("editing.submit")

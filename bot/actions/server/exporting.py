@@ -161,8 +161,8 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
 
 def _stat_block_of(character: Character) -> bytes:
     sheet, template = character.sheet, character.template
-    if template:  # an NPC gets back the gear that it lost in play, and its dice, as in `2d6 gp`
-        sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
+    if template and not character.companion:  # as a GM wrote it, with dice such as `2d6 gp`
+        sheet = sheet.but(gear=template.gear, routine=template.routine, unrolled=template.unrolled)
     about = {"name": character.name, "game": sheet.game, "npc": "yes" if character.npc else "no"}
     return stat_block_file(about, as_stat_block(sheet))
 

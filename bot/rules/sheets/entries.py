@@ -340,9 +340,9 @@ class Edit(NamedTuple):
         return [*first, *by_key.values()]
 
     def yielding_to(self, other: "Edit") -> "Edit":
-        """Returns this edit without its changes to any entry that `other` touches."""
+        """Returns this edit without any change that would undo one that `other` has made."""
         entries = tuple(entry for entry in self.entries if entry.key not in other.touched_keys)
-        return Edit(entries, self.removed - other.touched_keys, self.order)
+        return Edit(entries, self.removed - {entry.key for entry in other.entries}, self.order)
 
     def clashes_with(self, other: "Edit") -> list[str]:
         """Returns the names of the entries that both edits touch, but in different ways."""

@@ -61,7 +61,8 @@ class Template(Value):
         `before` and `after` are the NPC's own sheet before and after `edit`. Changes that came
         from play, such as spent arrows, are kept out of the template.
         """
-        gear, recounted_keys = self._gear_after(edit, npc_gear=by_name(before.gear))
+        npc_gear = by_name(self.with_what_is_missing(before).gear)  # as the edit was read against
+        gear, recounted_keys = self._gear_after(edit, npc_gear)
         gear = _in_edited_order(gear, before, after)
 
         routine = self.routine if after.routine == before.routine else after.routine
