@@ -8,7 +8,7 @@ from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, split_into_lines
 from bot.rules.reading.writing import written_to_read_back
 from bot.rules.refusal import require_short
-from bot.rules.sheets.entries import Edit, Entry, Heading, Key, Notes, difference
+from bot.rules.sheets.entries import Edit, Entry, Gear, Heading, Key, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
 S = TypeVar("S", bound=Sheet)
@@ -25,8 +25,16 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
 
     # The collector has every row as an addition. Keep only what differs from what was shown.
     whole_form = collector.reading()
-    submitted_entries = whole_form.proposed_edit.applied_to(entries=[])
-    return whole_form._replace(proposed_edit=difference(shown_entries, submitted_entries))
+    submitted = [_with_its_own_name(e, shown) for e in whole_form.proposed_edit.applied_to([])]
+    return whole_form._replace(proposed_edit=difference(shown_entries, submitted))
+
+
+def _with_its_own_name(entry: Entry, shown: Sheet) -> Entry:
+    """Lets a retyped `potion #2` stack with potions again. Its text alone does not say to."""
+    old = shown.item(entry.name)
+    if isinstance(entry, Gear) and old and old.name == entry.name:
+        return entry.but(own_name=old.own_name)
+    return entry
 
 
 def _read_box(

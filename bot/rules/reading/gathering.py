@@ -72,9 +72,9 @@ class Gathered:
         """Returns the edit that saves what was found, and removes what was removed."""
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        if ROUTINE_KEY not in self.found:  # none was typed, but `2 claws d6` may imply one
-            old_routine = self._sheet.routine if ROUTINE_KEY in staying else ()
-            found = self._with_a_routine_of_body_parts(found, old_routine)
+        routine = self.found.get(ROUTINE_KEY)
+        if routine is None or routine in self.unchanged_rows:  # `2 claws d6` may imply a new one
+            found = self._with_a_routine_of_body_parts(found, self._old_attacks(staying))
         entries = []
         for entry in self._with_guessed_weapons_last(found):
             old = staying.get(entry.key)
@@ -82,6 +82,13 @@ class Gathered:
             entries.append(entry.merged_into(old) if isinstance(old, type(entry)) else entry)
         old_notes = self._sheet.notes if NOTES_KEY in staying else ""
         return Edit((*entries, *self._with_new_notes(old_notes)), frozenset(self.removed))
+
+    def _old_attacks(self, staying: dict[Key, Entry]) -> Sequence[str]:
+        """Returns the sheet's routine if that stays, or else its body parts that do."""
+        keys = staying.keys() | {entry.key for entry in self.unchanged_rows}
+        if ROUTINE_KEY in keys:
+            return self._sheet.routine
+        return [w.name for w in self._sheet.weapons if w.key in keys and is_a_body_part(w.name)]
 
     def _with_new_notes(self, old_notes: str) -> list[Notes]:
         """Returns the old notes with the new ones below them, or nothing if none is new."""

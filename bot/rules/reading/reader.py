@@ -177,7 +177,7 @@ class EntryCollector:
             # `Fire Lance grade VII` is labelled as a Power. A bare `Fire Lance VII` is taken for
             # one only if the character can cast.
             case ParsedEntry() as power if power.label == "power" or context.casting_abilities:
-                self._add_parsed(power, line, context)
+                self._add_parsed(self._with_its_known_ability(power), line, context)
             case _:
                 for parsed in parse_entry(
                     line.text, context.game.OFFICIAL_NAMES, context.kinds_on_sheet
@@ -194,6 +194,13 @@ class EntryCollector:
         if continues_a_note and not chosen:  # such as `dogs` in `Quirk: fears cats, dogs`
             chosen = Kind.NOTE
         self._add_meaning(meaning(parsed, line, context, chosen), parsed)
+
+    def _with_its_known_ability(self, parsed: ParsedEntry) -> ParsedEntry:
+        """Completes `Mend III` with the Ability that the sheet's Mend is cast with."""
+        known = self._sheet.power_facts(parsed.name)
+        if known and not parsed.power.ability:
+            return parsed._replace(power=parsed.power._replace(ability=known.ability))
+        return parsed
 
     def _as_a_known_power(
         self, parsed: ParsedEntry, line: Line, context: Context
