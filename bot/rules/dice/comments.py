@@ -11,29 +11,26 @@ _AS_COMMENT = "To make it a comment, put `#` before it."
 
 # The first pattern found explains the refusal.
 _MISTAKES = [
-    (re.compile(pattern, re.IGNORECASE), advice)
-    for pattern, advice in [
-        (
-            rf"^[\s,]+{DIE}\b",
-            "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
-        ),
-        (
-            r"^\s*[-+*/×÷]|^\s*x\s*$",
-            f"A number or dice must follow a plain `+ - * /`. {_AS_COMMENT}",
-        ),
-        (r"^\s*(?:k|[dp][hl]|r[or]?)\s*$", f"Say how many, as in `4d6dl1`. {_AS_COMMENT}"),
-        (r"^\s*\)", "That bracket was never opened."),
-        (r"^\s*[<>=≤≥]", "Compare with one whole number, as in `d100<=45`."),
-        (r"^[.,][0-9]", "Use whole numbers without separators; for a half, write `/2`."),
-        (
-            r"^(?![,:.?](?:\s|$))\S|^\s*[0-9%\[]|^\s*\(\s*[0-9]",
-            f"That is not notation that I know; see `/help dice`. {_AS_COMMENT}",
-        ),
-        (
-            rf"\b{DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)",
-            f"It looks like notation. Label dice as in `1d8[fire]+1d4[cold]`. {_AS_COMMENT}",
-        ),
-    ]
+    (
+        rf"^[\s,]+{DIE}\b",
+        "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
+    ),
+    (
+        r"^\s*[-+*/×÷]|^\s*x\s*$",
+        f"A number or dice must follow a plain `+ - * /`. {_AS_COMMENT}",
+    ),
+    (r"^\s*(?:k|[dp][hl]|r[or]?)\s*$", f"Say how many, as in `4d6dl1`. {_AS_COMMENT}"),
+    (r"^\s*\)", "That bracket was never opened."),
+    (r"^\s*[<>=≤≥]", "Compare with one whole number, as in `d100<=45`."),
+    (r"^[.,][0-9]", "Use whole numbers without separators; for a half, write `/2`."),
+    (
+        r"^(?![,:.?](?:\s|$))\S|^\s*[0-9%\[]|^\s*\(\s*[0-9]",
+        f"That is not notation that I know; see `/help dice`. {_AS_COMMENT}",
+    ),
+    (
+        rf"\b{DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)",
+        f"It looks like notation. Label dice as in `1d8[fire]+1d4[cold]`. {_AS_COMMENT}",
+    ),
 ]
 _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
@@ -50,7 +47,7 @@ def require_mere_words(roll: str, words: str, marked_comment: str) -> None:
         spellings = [spelling + marked_comment for spelling in (*our_spellings, as_a_comment)]
         raise Misspelled(f"{quote(phrase)} is not how I write that.", spellings)
     for pattern, advice in _MISTAKES:
-        if pattern.search(words):
+        if re.search(pattern, words, re.IGNORECASE):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")
     # A `!` after a space marks a comment too, so `1d6 !` would not explode.
     if not words.strip() and _LOOSE_EXPLOSION.match(marked_comment):

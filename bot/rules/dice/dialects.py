@@ -134,7 +134,7 @@ def _respell_difficulty(said: re.Match[str], roll: str) -> list[str]:
     return [f"{up_to_the_score} {difficulty}"]
 
 
-_PHRASES: list[tuple[str, _Speller]] = [
+_PHRASES_AND_SPELLERS: list[tuple[str, _Speller]] = [
     (
         r"\b(?:(?:with|at|w/)\s*)?(?:adv|disadv?|dis)\b"
         r"|(?:^\W*|\b(?:with|at|w/)\s*)(?:dis)?advantage\b",
@@ -151,19 +151,16 @@ _PHRASES: list[tuple[str, _Speller]] = [
         _respell_keep_or_drop,
     ),
     (rf"\bre-?roll(?:ing)?\s*(?:all\s+|any\s+)?(?P<face>{_COUNT})(?:'?s)?\b", _respell_reroll),
-    (r"^\W*(?:explod(?:e|es|ing)|open[- ]ended)\s*$", lambda _, roll: _on_the_dice(roll, "!")),
+    (
+        r"^\W*(?:explod(?:e|es|ing)|open[- ]ended)\s*$|^\s*ie\s*$",
+        lambda _, roll: _on_the_dice(roll, "!"),
+    ),
     (r"^\s*-\s*(?P<end>[lh])\b", lambda said, roll: _on_the_dice(roll, f"d{said['end'].lower()}1")),
-    (r"^\s*ie\s*$", lambda _, roll: _on_the_dice(roll, "!")),
     (r"^\s*(?:(?:min|max)\s+|[bw])[0-9]+\b", _respell_codes),
     (rf"(?<!\w)(?:{_CODE}\s*)+(?!\w)", _respell_codes),
-    (
-        r"^\s+(?!d[0-9])[a-z]{1,4}[<>=]*[0-9]+(?:[a-z]+[0-9]*)*(?!\S)",
-        lambda _, roll: [],
-    ),  # such as `km1`
+    # A modifier that we have no spelling for, such as `km1`.
+    (r"^\s+(?!d[0-9])[a-z]{1,4}[<>=]*[0-9]+(?:[a-z]+[0-9]*)*(?!\S)", lambda _, roll: []),
     (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _respell_arithmetic),
-]
-_PHRASES_AND_SPELLERS = [
-    (re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES
 ]
 
 
@@ -174,9 +171,9 @@ def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
     """
     phrases = _PHRASES_AND_SPELLERS
     if _SCORE_OF_A_CHECK.search(roll):  # only a check, such as `d100 55%`, can be `hard`
-        phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _respell_difficulty)]
+        phrases = [*phrases, (DIFFICULTY, _respell_difficulty)]
     for phrase, speller in phrases:  # a regex, and the function that rewrites what it matches
-        if said := phrase.search(words):
+        if said := re.search(phrase, words, re.IGNORECASE):
             before, after = words[: said.start()], words[said.end() :]
             other_words = " ".join(f"{before} {after}".split()).strip(",()")
             respelled = [f"{new_roll} {other_words}".strip() for new_roll in speller(said, roll)]
