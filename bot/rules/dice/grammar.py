@@ -67,10 +67,9 @@ def _with_sign_and_label(node: Node, signs: str, label: str | None) -> Node:
 def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
     """A parse action: turns a matched number or dice term into a node."""
     term = tokens[0]
-    if term["number"]:
-        return _with_sign_and_label(int(term["number"]), term["signs"], term["label"])
-    dice = dice_term(term["count"], term["sides"], term["modifiers"])
-    return _with_sign_and_label(dice, term["signs"], term["label"])
+    number = term["number"]
+    node = int(number) if number else dice_term(term["count"], term["sides"], term["modifiers"])
+    return _with_sign_and_label(node, term["signs"], term["label"])
 
 
 def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
@@ -200,7 +199,7 @@ def _checked_comment(typed: str, normalized_text: str, tail: re.Match[str]) -> s
     try:
         require_mere_words(roll_text, tail["words"], tail["marked"])
     except Misspelled as misspelled:  # each suggestion keeps any rolls that follow this one
-        spellings = _as_whole_lines(misspelled.spellings, after=typed[tail.end() :])
+        spellings = _with_later_rolls(misspelled.spellings, typed[tail.end() :])
         raise Misspelled(misspelled.why, spellings) from None
     words_as_typed = typed[tail.start("words") : tail.end("words")]
     marked_as_typed = typed[tail.start("marked") : tail.end("marked")]
@@ -222,14 +221,14 @@ def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
     raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 
-def _as_whole_lines(spellings: Iterable[str], *, before: str = "", after: str = "") -> list[str]:
-    """Returns each respelling of one roll with the text `before` and `after` it in its line.
+def _with_later_rolls(spellings: Iterable[str], later_rolls: str) -> Iterable[str]:
+    """Returns each respelling of one roll, followed by the rest of its line.
 
     One with a `#` comment is left out if rolls follow, since the comment would swallow them.
     """
-    if after:
-        return [f"{before}{roll}; {after}" for roll in spellings if " # " not in roll]
-    return [before + roll for roll in spellings]
+    if not later_rolls:
+        return spellings
+    return [f"{roll}; {later_rolls}" for roll in spellings if " # " not in roll]
 
 
 def _comparison(tail: re.Match[str], node: Node) -> Comparison | None:
@@ -308,7 +307,7 @@ def _parse_line(
             at += length
     except Misspelled as misspelled:  # each suggestion keeps the rolls before the faulty one
         raise Misspelled(
-            misspelled.why, _as_whole_lines(misspelled.spellings, before=line[:at])
+            misspelled.why, [line[:at] + roll for roll in misspelled.spellings]
         ) from None
     except pp.ParseException:
         raise _unreadable(line, at) from None
@@ -321,7 +320,7 @@ def _require_same_meaning_to_other_bots(text: str, spec: RollSpec, after: str) -
     if doubt := dialects.meaning_to_other_bots(text, spec):
         why, respelled = doubt
         spellings = [spelling.rstrip("; ") for spelling in respelled]
-        raise Misspelled(why, _as_whole_lines(spellings, after=after))
+        raise Misspelled(why, _with_later_rolls(spellings, after))
 
 
 def _unreadable(line: str, at: int) -> Refusal:
@@ -331,7 +330,7 @@ def _unreadable(line: str, at: int) -> Refusal:
         return Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.")
     return NotNotation(
         f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
-        _as_whole_lines(dialects.respellings(text[at:]), before=line[:at]),
+        [line[:at] + roll for roll in dialects.respellings(text[at:])],
     )
 
 

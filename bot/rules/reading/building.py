@@ -19,10 +19,11 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
+    parsed = parsed._replace(name=tidy(parsed.name))
     if kind is Kind.SUPPLY and parsed.typed_mark and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)  # such as `potion 2d4 heals`
     parsed = _with_values_moved_for(parsed, kind)
-    entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
+    entries: list[Entry] = [game.entry(parsed, kind)]
     if kind is Kind.WEAPON and parsed.weapon.ammunition_count:  # as in `bow d6 (20 arrows)`
         count = parsed.integer_within(0, MAX_QUANTITY, parsed.weapon.ammunition_count)
         entries.append(Gear(name=parsed.weapon.uses, quantity=count))
@@ -70,7 +71,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
 
     Its amount is its dice or, if it has none, its number.
     """
-    supply = _gear_with_count(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
+    supply = _gear_with_count(parsed, parsed.quantity)
     amount = read_damage(parsed.dice or parsed.number)
     thing = supply.but(dice=str(amount), does=does_of(parsed.marks))
     has_two_amounts = parsed.dice and parsed.number

@@ -134,8 +134,9 @@ def _possible_choices(
         # `shield 2` is proposed as armor, even under `Weapons:`.
         gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_current_heading
         yield gear_kind if game.number_suits(parsed, gear_kind) else Kind.NOTE
-    yield from guesses(parsed, game)
-    yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
+    yield from guesses(parsed, game)  # these end with a note
+    yield from game.KINDS
+    yield LEAVE_OUT
 
 
 def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:

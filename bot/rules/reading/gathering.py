@@ -24,10 +24,10 @@ from bot.rules.text.wording import quote
 
 
 class Gathered:
-    def __init__(self, sheet: Sheet, existing: Sequence[Entry]) -> None:
+    def __init__(self, sheet: Sheet, existing: dict[Key, Entry]) -> None:
         """`existing` are the sheet's entries to add to. It is empty if a form replaces them all."""
         self._sheet = sheet
-        self.existing = {entry.key: entry for entry in existing}
+        self.existing = existing
         self.found: dict[Key, Entry] = {}  # entries read from the text so far
         self.removed: set[Key] = set()  # entries that the text asks to remove
         self.notes: list[str] = []

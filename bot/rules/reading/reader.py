@@ -118,7 +118,8 @@ class EntryCollector:
     def __init__(self, sheet: Sheet, review: Review = UNREVIEWED, *, merging: bool = True) -> None:
         """Without `merging`, what is read replaces the sheet's entries, as in a form."""
         self._sheet, self._review = sheet, review
-        self._gathered = Gathered(sheet, sheet.entries(current_values=False) if merging else [])
+        self._on_sheet = {entry.key: entry for entry in sheet.entries(current_values=False)}
+        self._gathered = Gathered(sheet, self._on_sheet if merging else {})
         self._text_by_key: dict[Key, str] = {}  # the text that each entry was read from
         self._line_count = 0
         self._last_entry_is_a_note = False
@@ -139,10 +140,9 @@ class EntryCollector:
     def context(self, lines: Sequence[Line] = ()) -> Context:
         """Returns the clues for reading `lines`, such as that the sheet's `mace` is a weapon."""
         game = self._sheet.reader
-        on_sheet = {entry.key: entry for entry in self._sheet.entries(current_values=False)}
         kinds_by_name: dict[str, list[Kind]] = {}
         spellings = dict(game.OFFICIAL_NAMES)
-        for entry in filter(_has_a_kind, (on_sheet | self._gathered.found).values()):
+        for entry in filter(_has_a_kind, (self._on_sheet | self._gathered.found).values()):
             kinds_by_name.setdefault(fold(entry.name), []).append(kind_of(entry))
             spellings[fold(entry.name)] = entry.name
         casting_abilities = [
