@@ -1,6 +1,6 @@
 """The record of an action's dice, each with its roller and purpose, for making it again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -60,8 +60,7 @@ def reuse_dice(roll: Roll, dice: Iterable[RolledDie]) -> None:
         roll.reuse(dice)
 
 
-def merged_dice(older: Iterable[RolledDie], newer: Iterable[RolledDie]) -> tuple[RolledDie, ...]:
+def merged_dice(older: Iterable[RolledDie], newer: Sequence[RolledDie]) -> tuple[RolledDie, ...]:
     """Joins two records. Where both have dice for one purpose, the newer's are kept."""
-    newer = tuple(newer)
     purposes = {die.purpose for die in newer}
     return (*(die for die in older if die.purpose not in purposes), *newer)

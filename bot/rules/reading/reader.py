@@ -48,8 +48,8 @@ UNREVIEWED = Review()
 
 class Reading(NamedTuple):
     proposed_edit: Edit
-    proposals: Sequence[Proposed] = ()
-    mistakes: Sequence[str] = ()  # errors for which there is nothing to propose
+    proposals: Sequence[Proposed]
+    mistakes: Sequence[str]  # errors for which there is nothing to propose
 
     @property
     def distinct_proposals(self) -> list[Proposed]:
@@ -63,7 +63,7 @@ class Reading(NamedTuple):
     def choices(self) -> dict[str, str]:
         return {proposal.text: proposal.choice for proposal in self.distinct_proposals}
 
-    def is_settled(self, accepted: Mapping[str, str] = {}) -> bool:
+    def is_settled(self, accepted: Mapping[str, str]) -> bool:
         """Returns whether it has no mistake, and every guess is among the `accepted` choices."""
         all_accepted = all(accepted.get(text) == choice for text, choice in self.choices.items())
         return all_accepted and not self.mistakes
@@ -115,7 +115,7 @@ def read_lines(sheet: Sheet, lines: Sequence[Line], review: Review = UNREVIEWED)
 class EntryCollector:
     """Reads entries from wherever they come: text, a form or a row's cells."""
 
-    def __init__(self, sheet: Sheet, review: Review = UNREVIEWED, *, merging: bool = True) -> None:
+    def __init__(self, sheet: Sheet, review: Review, *, merging: bool = True) -> None:
         """Without `merging`, what is read replaces the sheet's entries, as in a form."""
         self._sheet, self._review = sheet, review
         self._on_sheet = {entry.key: entry for entry in sheet.entries(current_values=False)}
@@ -310,7 +310,8 @@ class EntryCollector:
         """Handles `-name`. A partial match, as `-silver` for `silver dagger`, is only proposed."""
         typed = line.text[1:].strip()
         if not self._gathered.existing:  # with nothing to remove, `-` is a bullet
-            self.add_lines([line._replace(text=typed)] if typed else [])
+            if typed:
+                self.add_lines([line._replace(text=typed)])
             return
         name = self._sheet.proper_name(unquoted(typed))  # `dex` gives `Dexterity`
         exact_matches = self._entries_named_exactly(name, typed)

@@ -249,16 +249,16 @@ def with_bracketed_scores_on_a_row(text: str) -> str:
     return "".join(parts)
 
 
-def _unadorned(entry: str) -> Iterator[str]:
-    """Yields an entry's text without Markdown: `- **axe** d8` gives `axe d8`.
+def _unadorned(entry: str) -> list[str]:
+    """Returns an entry's text without Markdown: `- **axe** d8` gives `axe d8`.
 
     A list that was pasted into one line, as `- axe - rope`, gives each of its items.
     """
     if re.match(QUOTED, entry):
-        return iter([entry.strip()])
+        return [entry.strip()]
     entry = " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split())
     items = [entry]
     if bullet := re.match(_BULLET, entry):
         same_bullet_before_a_word = rf" {re.escape(bullet[0])}(?=[^\W\d])(?!{DIE})"
         items = re.split(same_bullet_before_a_word, entry[bullet.end() :])
-    return (item for item in items if item.strip("-–—=_*#~:> "))  # drops a divider such as `---`
+    return [item for item in items if item.strip("-–—=_*#~:> ")]  # drops a divider such as `---`

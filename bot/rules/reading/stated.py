@@ -82,7 +82,7 @@ def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
         return line.kind_by_heading
     if line.heading is Heading.GEAR:  # `rope` is a supply, but `shield 2` could be any gear
         return None if parsed.has_value else Kind.SUPPLY
-    return KIND_BY_HEADING.get(line.heading) if line.heading else None
+    return KIND_BY_HEADING[line.heading] if line.heading else None
 
 
 def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]) -> bool:

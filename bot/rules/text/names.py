@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from string import capwords
 from typing import TypeVar
 
 from bot.rules.refusal import Ask, Refusal, require_short
@@ -61,7 +62,7 @@ def titled(name: str) -> str:
     """Capitalizes a name that is all lower or all upper case. Mixed case is left as it is."""
     if not (name.islower() or name.isupper()):
         return name
-    return " ".join(word.capitalize() for word in name.split())
+    return capwords(name)
 
 
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
@@ -90,7 +91,7 @@ def without_article(typed: str) -> str:
 
 
 def _without_gaps(name: str) -> str:
-    return name.replace(" ", "").replace("-", "").replace("'", "")
+    return re.sub("[- ']", "", name)
 
 
 def near_misses(typed: str, names: Iterable[str]) -> list[str]:
