@@ -35,7 +35,7 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
     return draft.result()
 
 
-def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
+def settle(battle: Battle, roll: Roll, events: Sequence[Event]) -> Step:
     """Advances the fight until somebody has to act, or the GM has to rule.
 
     On the way it rolls initiative, spends casters' turns and starts new ticks. `events` are what

@@ -55,7 +55,7 @@ def use(
     at_once: Collection[str],
     roll: Roll,
     *,
-    as_foe: bool = False,
+    as_foe: bool,
 ) -> Step:
     """Has the character `who` take its turn to use one `thing`, such as a potion, on the targets.
 
@@ -74,7 +74,7 @@ def use(
     return draft.result()
 
 
-def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = False) -> Step:
+def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool) -> Step:
     """Puts a spare piece of armor on, or takes a worn one off, as its wearer's action."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)

@@ -47,10 +47,9 @@ def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> S
     return draft.result()
 
 
-def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
+def run_out(battle: Battle, bearers: Collection[str], roll: Roll) -> Step:
     """Makes all the remaining rolls of the bearers' timed effects, a Count at a time."""
     draft = BattleDraft(battle, roll)
-    bearers = list(bearers)
     effects = [effect for who in bearers for effect in draft.sheets[who].effects]
     rolls_left = sum(effect.left or 0 for effect in effects if effect.has_rolls_left)
     if rolls_left > MAX_RUN_OUT:

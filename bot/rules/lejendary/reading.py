@@ -133,7 +133,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     seems_something_else = parsed.leftover or is_a_weapon(name)  # such as `Sword II d8`
     if seems_something_else and not is_sure:
         return None
-    has_a_clear_name = bool(re.fullmatch(QUOTED, name)) or is_a_name(name)
+    has_a_clear_name = re.fullmatch(QUOTED, name) or is_a_name(name)
     return parsed._replace(
         text=line.text,
         label="power" if is_sure else "",

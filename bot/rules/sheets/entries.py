@@ -361,7 +361,7 @@ def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
     old = {entry.key: entry for entry in before}
     order = tuple(entry.key for entry in after)
     changed = tuple(entry for entry in after if old.get(entry.key) != entry)
-    return Edit(changed, frozenset(old.keys() - set(order)), order)
+    return Edit(changed, frozenset(old.keys() - order), order)
 
 
 def changed_entries(
