@@ -77,10 +77,13 @@ class Avatar(Sheet):
 
     @property
     def base_ratings(self) -> dict[str, float]:
-        most_health = self.health.maximum if self.health else None
-        values = (most_health, self.precision, self.speed, self.intellect)
-        named = zip(reading.BASE_RATINGS, values, strict=True)
-        return {name: value for name, value in named if value is not None}
+        ratings = {
+            "Health": self.health.maximum if self.health else None,
+            "Precision": self.precision,
+            "Speed": self.speed,
+            "Intellect": self.intellect,
+        }
+        return {name: value for name, value in ratings.items() if value is not None}
 
     @property
     def aeps(self) -> Pool | None:

@@ -23,21 +23,12 @@ RATINGS: tuple[str, ...] = (*BASE_RATINGS, "AEP", "Tablets")
 _REPUTES = ("Repute", "Dark Repute", "Disrepute", "Demerits")
 DETAILS: tuple[str, ...] = ("Order", "Rank", "Race", *_REPUTES)
 ABILITIES: tuple[str, ...] = (
-    *("Weapons", *POWER_ABILITIES, "Alchemia", "Arcana", "Archery", "Chivalry", "Commerce"),
-    *("Creativity", "Divination", "Evaluation", "Hunting", "Learning", "Luck", "Mechanics"),
-    *("Metallurgy", "Minstrelsy", "Nature", "Panprobability", "Pantology", "Physique", "Planning"),
-    *(
-        "Pretense",
-        "Ranging",
-        "Rustic",
-        "Savagery",
-        "Scrutiny",
-        "Stealth",
-        "Swashbuckling",
-        "Tricks",
-    ),
-    *("Unarmed Combat", "Urbane", "Waterfaring", "Waylaying"),
-)
+    "Weapons", *POWER_ABILITIES, "Alchemia", "Arcana", "Archery", "Chivalry", "Commerce",
+    "Creativity", "Divination", "Evaluation", "Hunting", "Learning", "Luck", "Mechanics",
+    "Metallurgy", "Minstrelsy", "Nature", "Panprobability", "Pantology", "Physique", "Planning",
+    "Pretense", "Ranging", "Rustic", "Savagery", "Scrutiny", "Stealth", "Swashbuckling", "Tricks",
+    "Unarmed Combat", "Urbane", "Waterfaring", "Waylaying",
+)  # fmt: skip
 KINDS: tuple[Kind, ...] = (Kind.ABILITY, Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY, Kind.POWER)
 OFFICIAL_NAMES = {
     **{fold(name): name for name in (*RATINGS, *ABILITIES, "Armor", "Merits")},

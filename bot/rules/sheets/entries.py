@@ -167,15 +167,16 @@ class Gear(Entry):
         # A thrown weapon is its own ammunition. True stands in for the weapon's name, so that
         # `dart` and `dart #2` compare equal.
         ammunition = True if self.uses_itself else fold(self.uses or "")
-        attack = (
+        return (
             self.dice,
             self.does,
             self.hit,
             self.hit_bonus or 0,
             ammunition,
             self.ammunition_per_attack,
+            self.armor,
+            self.spare,
         )
-        return (*attack, self.armor, self.spare)
 
     @property
     def identity(self) -> Identity:

@@ -98,9 +98,9 @@ class Template(Value):
 
         After an edit to `health 3d6`, each copy rolls 3d6. After `health 12`, no copy rolls health.
         """
-        kept = {dice.key: dice for dice in self.unrolled if dice.key not in edited_keys}
-        edited = {dice.key: dice for dice in sheet.unrolled if dice.key in edited_keys}
-        unrolled = (*kept.values(), *edited.values())
+        kept = [dice for dice in self.unrolled if dice.key not in edited_keys]
+        edited = [dice for dice in sheet.unrolled if dice.key in edited_keys]
+        unrolled = tuple(kept + edited)
         if set(unrolled) == set(sheet.unrolled):
             unrolled = sheet.unrolled  # the same dice, but in the sheet's order
         return self.but(
@@ -141,9 +141,8 @@ def _in_edited_order(gear: dict[str, Gear], before: Sheet, after: Sheet) -> dict
     new_order = [name for name in new if name in old]
     if new_order == old_order:
         return gear
-    on_the_sheet = [name for name in new if name in gear]
-    only_for_copies = [name for name in gear if name not in new]
-    return {name: gear[name] for name in (*on_the_sheet, *only_for_copies)}
+    on_the_sheet = {name: gear[name] for name in new if name in gear}
+    return on_the_sheet | gear  # any gear that only copies have comes last
 
 
 def _tablets(sheet: Sheet) -> int | None:
