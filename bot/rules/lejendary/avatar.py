@@ -9,13 +9,7 @@ from bot.rules.battle.fight import Casting
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary import reading
-from bot.rules.lejendary.checks import (
-    SPEED_MULTIPLES,
-    SPEED_TIMES,
-    speed_multiple,
-    speed_score,
-    succeeds,
-)
+from bot.rules.lejendary.checks import SPEED_CHECKS, SPEED_TIMES, speed_score, succeeds
 from bot.rules.lejendary.combat import HARM_DIE, judge_attack, roll_harm
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, TABLET, Power, inscribed
 from bot.rules.outcomes import (
@@ -155,7 +149,7 @@ class Avatar(Sheet):
         checks = []
         for name in self.base_ratings:
             if name == "Speed":
-                checks += [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
+                checks += SPEED_CHECKS
             else:
                 checks.append(name)
         return checks
@@ -178,7 +172,7 @@ class Avatar(Sheet):
         if name is None:
             raise self._ask_for_another_score(typed)
         if name == "Speed":
-            return speed_score(scores[name], speed_multiple(typed))
+            return speed_score(scores[name], typed)
         return Score(name, int(scores[name]))
 
     def _ask_for_another_score(self, typed: str) -> Ask:

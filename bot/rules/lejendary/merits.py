@@ -156,7 +156,7 @@ def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Pur
     """Returns the purchase of a Psychogenic Power. `dice` may end in a mark, such as `harms`."""
     name = entry_name(typed)
     dice, marks = reading.without_marks(dice or "")
-    if any(fold(name) == fold(power.name) for power in avatar.powers):
+    if avatar.power_facts(name):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
     entry = Power(
         name=name,
