@@ -158,10 +158,11 @@ class BattleDraft:
 
         That list holds the weapons fumbled while the character was in no fight.
         """
-        back = [name for name in self.sheets[who].lost if name in names]
+        sheet = self.sheets[who]
+        back = [name for name in sheet.lost if name in names]
         if back:
-            still_lost = tuple(name for name in self.sheets[who].lost if name not in back)
-            self.set_sheet(who, self.sheets[who].but(lost=still_lost))
+            still_lost = tuple(name for name in sheet.lost if name not in back)
+            self.set_sheet(who, sheet.but(lost=still_lost))
             self.events += [WeaponBack(who, name) for name in back]
 
     def spend(self, who: str, supply: Gear, amount: int) -> None:
