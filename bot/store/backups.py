@@ -61,7 +61,7 @@ class Backups:
         version = checked_version(backup)
         if not version:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
-        staged = _with_suffix_added(self.database, ".restored")
+        staged = Path(f"{self.database}.restored")
         _copy(backup, staged)
         # Oldest first. The databases that earlier restores replaced may know of erasures too.
         later_paths = [*reversed(self.of_kind("replaced")), self.database]
@@ -82,9 +82,9 @@ class Backups:
             return None
         copy = self._new_path("replaced", now)
         for suffix in ("", *_SQLITE_SIDE_FILES):
-            original = _with_suffix_added(self.database, suffix)
+            original = Path(f"{self.database}{suffix}")
             if original.exists():
-                shutil.copy(original, _with_suffix_added(copy, suffix))
+                shutil.copy(original, f"{copy}{suffix}")
         return copy
 
     def _new_path(self, kind: str, now: datetime) -> Path:
@@ -119,18 +119,14 @@ class Backups:
                     _remove_side_files(backup)
 
 
-def _with_suffix_added(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
-
-
 def _remove_side_files(path: Path) -> None:
     for suffix in _SQLITE_SIDE_FILES:
-        _with_suffix_added(path, suffix).unlink(missing_ok=True)
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def _copy(source: Path, target: Path) -> None:
     """Copies a database to a temporary file, and renames that only once it is checked."""
-    partial = _with_suffix_added(target, ".partial")
+    partial = Path(f"{target}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
     try:
