@@ -13,7 +13,7 @@ RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
 
 _ENTRY_COLUMNS = "at, channel, room, user, deeds, own, undoer, undoes, undone"
 _SELECT_ENTRY = (
-    f"SELECT {', '.join(f'log.{name}' for name in _ENTRY_COLUMNS.split(', '))}, log.number, "
+    f"SELECT {_ENTRY_COLUMNS}, log.number, "
     "(SELECT name FROM members WHERE server = log.server AND user = log.user)"
 )
 _INSERT = f"INSERT INTO log (server, {_ENTRY_COLUMNS}, number) VALUES (?, {'?, ' * 9}?)"
@@ -35,9 +35,9 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     `rooms` are those whose logs show the entry.
     """
     store.begin_writing()
-    query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
-    (latest,) = store.execute_for_server(query).fetchone()
-    number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
+    # Rolls carried over from format 1 have negative numbers.
+    query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ? AND number > 0"
+    number: int = store.execute_for_server(query).fetchone()[0] + 1
     # The entry's last two fields are filled in only when it is read back.
     *column_values, _number, _user_name = entry
     store.execute_for_server(_INSERT, *column_values, number)
@@ -214,8 +214,7 @@ def _defaults_replaced_since(store: Store, entry: LogEntry) -> set[tuple[str, st
 def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     """Puts back every row that `entry` wrote, and marks `entry` as undone."""
     for layout in LAYOUTS:
-        if rows := before_rows[layout.table]:
-            store.repository(layout).write(rows)
+        store.repository(layout).write(before_rows[layout.table])
     # `entry` becomes undone. If it was itself an undo, the entry that it undid stops being undone.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "

@@ -78,9 +78,8 @@ def begin_sweep(
     `present` holds the servers that the bot is in. `application` is its Discord application's id.
     """
     execute = connection.execute
-    execute(
-        "UPDATE clock SET at = ?", (now.discord,)
-    )  # read back by `last_saved_discord_time` on a restart
+    # `last_saved_discord_time` reads this back on a restart.
+    execute("UPDATE clock SET at = ?", (now.discord,))
     # A server with no recorded use, such as one restored from a backup, counts as used just now.
     execute(
         "UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.later_of_host_and_discord,)

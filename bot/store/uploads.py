@@ -10,10 +10,11 @@ def keep(store: Store, key: str, at: int, user: int, upload: Upload) -> None:
     It replaces that member's earlier file, and the server's oldest if there are too many.
     """
     store.begin_writing()
-    store.connection.execute(
-        "DELETE FROM uploads WHERE server = :server AND (user = :user OR key NOT IN "
-        "(SELECT key FROM uploads WHERE server = :server ORDER BY key DESC LIMIT :others))",
-        {"server": store.server, "user": user, "others": KEPT_PER_SERVER - 1},
+    store.execute_for_server(
+        "DELETE FROM uploads WHERE server = ?1 AND (user = ?2 OR key NOT IN "
+        "(SELECT key FROM uploads WHERE server = ?1 ORDER BY key DESC LIMIT ?3))",
+        user,
+        KEPT_PER_SERVER - 1,  # leaves room for this one
     )
     store.execute_for_server(
         "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)", key, at, user, *upload
