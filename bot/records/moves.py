@@ -31,9 +31,9 @@ class Move(Value):
 
 def parcel(thing: Gear, count: int, game: str | None) -> Gear:
     """Returns `count` of a thing as it travels. `game` is that of the sheet that it comes from."""
-    if thing.is_plain:  # such as money, which passes between the games
-        return thing.with_count(count).but(game=None)
-    return thing.with_count(count).but(game=thing.game or game)
+    # A plain thing, such as money, passes between the games.
+    its_game = None if thing.is_plain else (thing.game or game)
+    return thing.with_count(count).but(game=its_game)
 
 
 def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:

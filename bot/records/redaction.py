@@ -81,14 +81,14 @@ def _seen_event(event: battle.Event, characters: Mapping[str, Character]) -> bat
     match event:  # these three kinds can involve others besides `event.who`
         case battle.Struck():
             return _seen_attack(event, characters)
-        case battle.CastChecked(who=who):
+        case battle.CastChecked(who):
             return event._replace(
                 casting=_seen_casting(event.casting, characters[who]),
                 check=seen_check(event.check, characters[who]),
                 margin=None,  # with the die, it would reveal an NPC caster's score
                 results=[_seen_result(result, characters[result.who]) for result in event.results],
             )
-        case battle.Used(who=who, thing=thing):
+        case battle.Used(who, thing):
             if has_hidden_sheet(characters[who]):
                 event = event._replace(thing=thing.but(quantity=None), left=None)
             results = [_seen_result(result, characters[result.who]) for result in event.results]
@@ -108,11 +108,11 @@ def _seen_npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
             return _seen_effect_begun(event)
         case battle.EffectRolled(effect=effect):
             return event._replace(effect=effect.but(armor=0), health=_rough_health(event.health))
-        case battle.EffectEnded(who=who, effect=effect):
+        case battle.EffectEnded(who, effect):
             return battle.EffectEnded(who, Effect(name=effect.name))
         case battle.Worn():
             return event._replace(armor=None)
-        case battle.Rested(who=who):
+        case battle.Rested(who):
             return battle.Rested(who, health=None, aeps=None)
         case battle.Irregular(irregularity=battle.Irregularity.MORE_ATTACKS):
             return None  # it would reveal how many attacks the NPC's sheet gives

@@ -20,7 +20,7 @@ class Fights:
         turns = self._turns.get(channel)
         return turns.applied_to(roster) if turns else None
 
-    def put(self, fight: Fight) -> Fight:
+    def put(self, fight: Fight) -> None:
         """Saves the fight as two rows: its roster, and what changes with each turn.
 
         An action cannot be undone once a later action has written one of its rows. The turns row is
@@ -30,7 +30,6 @@ class Fights:
         if roster != self._rosters.get(fight.channel):
             self._rosters.put(roster)
         self._turns.put(Turns.of(fight))
-        return fight
 
     def remove(self, fight: Fight) -> None:
         self._rosters.remove(fight)

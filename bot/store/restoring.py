@@ -168,7 +168,7 @@ def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
     names = old_names.OldNames(store.connection, store.server)
     _define_sql_functions(store.connection, user, characters, names)
     # A thing named after one of them, such as `Mira's sword`, becomes `unclaimed sword`.
-    for namesake in list(names.namesakes()):
+    for namesake in names.namesakes():
         if namesake.character in characters:
             old_names.rename(store.connection, store.server, namesake)
     _delete_history(store, _entries_by_or_about(store, version, user))

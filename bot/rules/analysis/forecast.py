@@ -36,8 +36,7 @@ class Forecast(NamedTuple):
 
 def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
     """Sums up the fights that were `played` from this battle."""
-    assert battle.fight
-    party = {c.id for c in battle.fight.combatants if not c.foe}
+    party = {c.id for c in battle.combatants if not c.foe}
     won = undecided = anyone_down = attacks = 0
     times_down: Counter[str] = Counter()
     health_histories = []

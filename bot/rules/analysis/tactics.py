@@ -135,7 +135,7 @@ class Tactics:
         self._choose = choose
         self._ways_to_attack = {who: ways_to_attack(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if _usable_powers(sheet)}
-        party = (c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away)
+        party = (c.id for c in battle.combatants if not c.foe and c.id not in battle.away)
         self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:

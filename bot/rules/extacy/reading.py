@@ -108,7 +108,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         if proper_name == "Soak" and kind is Kind.ARMOR and not parsed.quoted:
             parsed = parsed._replace(name="Soak")
         return building.gear(parsed, kind, MAX_SOAK)
-    name = proper_name if proper_name and proper_name in RATINGS else titled(parsed.name)
+    name = proper_name if proper_name in RATINGS else titled(parsed.name)
     if _is_rolled(name, parsed):
         rolled = building.rolled_rating(name, parsed, is_health=name == "HP")
         return rolled.but(percent=name in PERCENTS)
