@@ -50,8 +50,8 @@ def _section(title: str, rows: Sequence[str]) -> str:
 
 
 def _listed_with_counts(counts: dict[str, int]) -> str:
-    """Turns `{"gold": 5, "rope": 1}` into `gold x5 and rope`. A count of 0 is left out."""
-    return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts.items() if n], most=6)
+    """Turns `{"gold": 5, "rope": 1}` into `gold x5 and rope`."""
+    return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts.items()], most=6)
 
 
 def _fights(session: Sequence[VisibleEntry]) -> list[_FightSummary]:
@@ -93,13 +93,9 @@ def _counted_by_kind(events: Iterable[logged.Joined | logged.Fell], by_id: Chara
     return _listed_with_counts(Counter(event.copy_of or by_id(event.who).name for event in events))
 
 
-def _counted_by_name(counts: Counter[str], by_id: CharacterById) -> str:
-    """Lists those whose count is above 0, as in `Aria x2 and Bran`. `counts` is keyed by id."""
-    totals = Counter[str]()
-    for who, count in counts.items():
-        if who and count > 0:
-            totals[by_id(who).name] += count
-    return _listed_with_counts(totals)
+def _counted_by_name(ids: Iterable[str], by_id: CharacterById) -> str:
+    """Lists characters with how often each is in `ids`, as in `Aria x2 and Bran`."""
+    return _listed_with_counts(Counter(by_id(who).name for who in ids if who))
 
 
 def _moments(events: Sequence[LogEvent], by_id: CharacterById) -> list[str]:
@@ -110,15 +106,15 @@ def _moments(events: Sequence[LogEvent], by_id: CharacterById) -> list[str]:
     fell_but_lived = [fall for fall in falls if not fall.foe and net_deaths[fall.who] <= 0]
     foes_felled = {fall.who: fall for fall in falls if fall.foe}  # each foe counts once
     perfect, fumbled = _perfect_and_fumbled(events)
-    rests = Counter(event.who for event in events if isinstance(event, logged.Rested))
+    rested = [event.who for event in events if isinstance(event, logged.Rested)]
     names_by_title = {
-        "Died": _counted_by_name(net_deaths, by_id),
-        "Alive again": _counted_by_name(revivals, by_id),
+        "Died": _counted_by_name(net_deaths.elements(), by_id),
+        "Alive again": _counted_by_name(revivals.elements(), by_id),
         "Went down": _counted_by_kind(fell_but_lived, by_id),
         "Felled": _counted_by_kind(foes_felled.values(), by_id),
         "Perfect rolls": _counted_by_name(perfect, by_id),
         "Fumbles": _counted_by_name(fumbled, by_id),
-        "Rested": _counted_by_name(rests, by_id),
+        "Rested": _counted_by_name(rested, by_id),
     }
     return [f"{title}: {names}." for title, names in names_by_title.items() if names]
 
@@ -134,18 +130,18 @@ def _deaths_less_revivals(events: Sequence[LogEvent]) -> Counter[str]:
     return deaths
 
 
-def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[Counter[str], Counter[str]]:
-    """Counts each character's perfect rolls, and then their fumbles, by id."""
-    perfect, fumbled = Counter[str](), Counter[str]()
+def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[list[str], list[str]]:
+    """Returns the roller's id for each perfect roll, and then for each fumble."""
+    perfect, fumbled = [], []
     for event in events:
         match event:
             # Migrated logs record a perfect blow that was evaded as a plain hit with a 1.
             case logged.Attacked(blow=Blow.PERFECT | Blow.CRITICAL) | logged.Attacked(natural=1):
-                perfect[event.who] += 1
+                perfect.append(event.who)
             case logged.Checked(outcome="perfect"):
-                perfect[event.who] += 1
+                perfect.append(event.who)
             case logged.Attacked(blow=Blow.FUMBLE | Blow.SELF_HIT):
-                fumbled[event.who] += 1
+                fumbled.append(event.who)
     return perfect, fumbled
 
 
