@@ -1,7 +1,6 @@
 """The private panel that Attack, Cast and Use open."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bot.cards.card import MAX_CHOICES, Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
@@ -20,12 +19,6 @@ _ROWS = 5  # of controls in a message
 _TARGETS_PER_ROW = 4
 
 
-class _Question(NamedTuple):
-    text: str
-    details: str | None  # what has been chosen so far, such as the weapon and modifier
-    most_targets: int
-
-
 def panel_card(
     setup: PanelSetup,
     offer: str,
@@ -39,7 +32,7 @@ def panel_card(
     `offer` is the id under which `setup` is stored. `sides` are the groups that a GM could attack
     with in place of `actors`, and `usable` are the weapons that can be chosen.
     """
-    question = _question(setup, actors, usable, len(targets))
+    question, most_targets = _question_and_most_targets(setup, actors, usable, len(targets))
     selects = [
         *_attacker_select(setup, offer, sides),
         *_thing_power_or_weapon_select(setup, offer, actors[0].sheet, usable),
@@ -53,18 +46,17 @@ def panel_card(
     buttons = [
         button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
-    selects += _target_select(offer, targets, question.most_targets, len(buttons))
-    text = lines(escaped(question.text), escaped(question.details or ""))
-    return Card(
-        "", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *no_target_button]
-    )
+    selects += _target_select(offer, targets, most_targets, len(buttons))
+    buttons += no_target_button
+    return Card("", escaped(question), Tone.WAITING, private=True, selects=selects, buttons=buttons)
 
 
-def _question(
+def _question_and_most_targets(
     setup: PanelSetup, actors: Sequence[Seen], usable: Sequence[Gear], target_count: int
-) -> _Question:
-    """Returns what the panel asks, which differs for a thing, a Power and an attack.
+) -> tuple[str, int]:
+    """Returns what the panel asks, and how many targets can be picked at once.
 
+    Below the question is what has been chosen so far, such as the weapon and modifier.
     `usable` are the weapons that are neither lost nor out of ammunition.
     """
     actor, sheet = actors[0], actors[0].sheet
@@ -73,17 +65,16 @@ def _question(
     if thing:
         thing_facts = thing.value_text(unit="")  # such as `x2 2d10 heals`
         most_targets = 1 if thing.does == "heals" else target_count
-        return _Question(f"On whom does {name} use {thing.name}?", thing_facts, most_targets)
+        return lines(f"On whom does {name} use {thing.name}?", thing_facts), most_targets
     if setup.power:
-        text = f"On whom does {name} cast {setup.power}?"
-        return _Question(text, details=setup.mod, most_targets=target_count)
+        return lines(f"On whom does {name} cast {setup.power}?", setup.mod), target_count
     unusable = [weapon for weapon in sheet.weapons if weapon not in usable]
     # One weapon for each attack: those chosen, or else the usual ones.
     weapons = [weapon for weapon in sheet.weapon_per_attack(setup.weapon) if weapon not in unusable]
     weapon_names = [w.name for w in weapons if w.name]  # an unarmed attack has no name
     details = joined(", ", listed(weapon_names), setup.mod)
     attack_count = max(len(weapons), 1) * len(actors)
-    return _Question(f"Whom does {name} attack?", details, most_targets=attack_count)
+    return lines(f"Whom does {name} attack?", details), attack_count
 
 
 def _target_select(
