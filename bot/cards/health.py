@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import check_remarks, die_line, modifier_line, switch_note, verdict
-from bot.cards.text import as_many_as_fit, escaped, lines, waiting_note
+from bot.cards.text import as_many_as_fit, escaped, joined, lines, waiting_note
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Healed, Obstacle, Result, Unreached
 from bot.rules.damage import Rolled, Term
@@ -54,8 +54,7 @@ def condition(character: Seen, *, bar: bool = True) -> str:
 
 def with_condition(text: str, character: Seen) -> str:
     """Adds the character's health to `text`, as in `Aria takes 5 · Health 48/60 ▰▰▰▰▱`."""
-    health = condition(character)
-    return f"{text} · {health}" if health else text
+    return joined(" · ", text, condition(character))
 
 
 def name_and_condition(character: Seen) -> str:
@@ -103,18 +102,18 @@ def _with_effects(effects: Sequence[str]) -> str:
     return escaped(f" (with {listed(effects)})") if effects else ""
 
 
-def _wound_lines(words: Words, wound: Wound, armor_effects: Sequence[str]) -> str:
-    """Shows the arithmetic from the damage rolled to the damage taken.
-
-    `armor_effects` names the effects that changed the target's armor.
-    """
+def _wound_lines(words: Words, landing: Landing) -> str:
+    """Shows the arithmetic from the damage rolled, if any, to the damage taken."""
+    if landing.damage is None:
+        return ""
+    _, wound = landing.damage
     steps = []
     multiplied = wound.rolled * wound.multiplier
     if multiplied != wound.rolled:
         steps.append(f"Doubled: {wound.rolled} × 2 = {multiplied}")
     if wound.extra:  # the target was impaled
         steps.append(f"Evade of 100: {multiplied} + {wound.extra} = {wound.dealt}")
-    return lines(*steps, _armor_line(words, wound, armor_effects))
+    return lines(*steps, _armor_line(words, wound, landing.armor_effects))
 
 
 def _armor_line(words: Words, wound: Wound, armor_effects: Sequence[str]) -> str:
@@ -138,9 +137,9 @@ def hit_working_lines(words: Words, landing: Landing) -> str:
     evasion = evasion_lines(landing.evasion)
     if landing.damage is None:
         return evasion
-    rolled, wound = landing.damage
+    rolled, _ = landing.damage
     damage = rolled_line(words.damage + _with_effects(landing.damage_effects), rolled)
-    return lines(evasion, damage, _wound_lines(words, wound, landing.armor_effects))
+    return lines(evasion, damage, _wound_lines(words, landing))
 
 
 def hit_and_outcome_lines(target: Seen, landing: Landing) -> str:
@@ -173,10 +172,7 @@ def result_lines(result: Result, target: Seen) -> str:
     if isinstance(result, Healed):
         return name_and_condition(target)
     landing = result.landing
-    working = ""
-    if landing.damage:
-        _, wound = landing.damage
-        working = _wound_lines(target.sheet.words, wound, landing.armor_effects)
+    working = _wound_lines(target.sheet.words, landing)
     if result.waits:
         return lines(working, f"{name} would take **{landing.taken}**")
     return lines(working, damage_taken_line(target, landing.taken))
