@@ -4,7 +4,6 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
@@ -146,7 +145,7 @@ def _label_bars(draw: ImageDraw.ImageDraw, bars: Sequence[Bar], totals_per_bar: 
     left, bar_width = _bar_layout(len(bars))
     label_width = max(draw.textlength(str(bar.lowest)) for bar in bars) + 18
     round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
-    label_every = next(n for n in round_numbers if n >= ceil(label_width / bar_width))
+    label_every = next(n for n in round_numbers if n >= label_width / bar_width)
     for index, bar in enumerate(bars):
         # With one total to a bar, label round totals such as 5, 10, 15. Otherwise count the bars.
         position = bar.lowest if totals_per_bar == 1 else index

@@ -126,7 +126,7 @@ def used_card(used: Used, characters: Characters) -> Card:
         text = marked_dice_lines(thing.does, used.dice, used.results, characters, user.sheet.words)
     left = "" if used.left is None else italic_note(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
-    on_others = bool(targets) and targets != [user.name]
+    on_others = targets and targets != [user.name]
     on_targets = f" on {listed(targets, most=3)}" if on_others else ""
     return Card(f"{user.name} uses {thing.name}{on_targets}", lines(text, left), Tone.GOOD)
 
@@ -164,7 +164,7 @@ def loot_card(
 
 def _loot_checklist(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer: str) -> Select:
     choices = []
-    for index, find in enumerate(finds[:MAX_CHOICES]):
+    for index, find in enumerate(finds):
         holder = find.holder.name if find.holder else ""
         label = as_written(find.as_found)
         choices.append(Choice(label, value=str(index), detail=holder, chosen=find in ticked))

@@ -16,7 +16,7 @@ from bot.rules.text.wording import listed, shorten
 
 def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
     things = [escaped(as_written(thing)) for thing in stash.gear]
-    stash_rows = list(packed_into_lines(things)) if things else ["Empty"]
+    stash_rows = packed_into_lines(things or ["Empty"])
     rows = [*map(_member, members), "**The stash**", *stash_rows]
     card = Card("The party", private=True)
     return paged(card, rows, page, Verb.PARTY, most=40)

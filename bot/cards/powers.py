@@ -7,7 +7,7 @@ from bot.cards.checks import check_card, switch_note
 from bot.cards.health import Characters, marked_dice_lines, result_lines, rolled_line
 from bot.cards.text import as_many_as_fit, escaped, joined, lines, paged, waiting_note
 from bot.records.redaction import Seen
-from bot.rules.battle.events import CastChecked, Event, Healed, Landed, Unreached
+from bot.rules.battle.events import CastChecked, Event, Result, Unreached
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import Rolled
 from bot.rules.lejendary.avatar import Avatar
@@ -82,7 +82,7 @@ def applied_card(
 
     `power` is the Power's name, and `total` is the amount of harm or healing.
     """
-    results = [event for event in events if isinstance(event, Landed | Healed | Unreached)]
+    results = [event for event in events if isinstance(event, Result)]
     rows = as_many_as_fit([result_lines(result, characters[result.who]) for result in results])
     if results and all(isinstance(result, Unreached) for result in results):
         return Card(f"{power} reaches nobody", rows)

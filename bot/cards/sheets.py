@@ -96,8 +96,8 @@ def _note_rows(notes: str) -> list[str]:
 def _effect_rows(sheet: Sheet) -> list[str]:
     rows = ["**Effects**"] if sheet.effects else []
     for effect in sheet.effects:
-        name, gives = with_time_left(effect, sheet.game), effect_summary(effect, sheet.game)
-        rows.append(escaped(f"{name}: {gives}" if gives else name))
+        row = joined(": ", with_time_left(effect, sheet.game), effect_summary(effect, sheet.game))
+        rows.append(escaped(row))
     return rows
 
 
