@@ -164,8 +164,7 @@ def items(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 def things_to_use(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the first acting character's usable things, and armor to put on or take off."""
-    actors = who_acts(table, typed.who, game=None)
-    sheet = actors[0].sheet
+    sheet = who_acts(table, typed.who, game=None)[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
         *((thing.name, thing.value_text(unit="")) for thing in sheet.things_to_use),

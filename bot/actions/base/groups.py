@@ -118,9 +118,10 @@ class _Search:
             table.named_as_failed.update(character.id for character in failed)
             return failed
         if means_the_word(table, typed, FOES):
-            if not _foe_ids(table):
+            foe_ids = _foe_ids(table)
+            if not foe_ids:
                 raise Refusal("There are no foes in a fight here. Give names, with commas between.")
-            return table.store.characters.with_ids(_foe_ids(table))
+            return table.store.characters.with_ids(foe_ids)
 
         group = group_of_copies(table, typed)
         if len(group) > 1:

@@ -43,7 +43,7 @@ def party_listings(table: Table, game: str | None) -> list[Listing]:
     seated = [c for c in table.store.listings(seat=table.caller.seat) if c.owner]
     if seated:
         living = [c for c in seated if not c.dead]
-        return [c for c in living if c.game == game] or living
+        return of_game(living, game) or living
     likeliest_game = game_here(table) or game
     return [c for c in of_game(table.store.listings(dead=False), likeliest_game) if c.owner]
 
@@ -103,10 +103,11 @@ def callers_characters(table: Table, game: str | None = None) -> list[Listing]:
         return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
     candidates = [c for c in mine if not c.dead] or mine
     if chosen := table.store.table_games.get(table.caller.seat):  # `/setup` allows no other game
-        return [c for c in candidates if c.game == chosen.game]
+        return of_game(candidates, chosen.game)
     likeliest_game = game or game_here(table)
-    return [c for c in candidates if c.game == likeliest_game] or candidates
+    return of_game(candidates, likeliest_game) or candidates
 
 
 def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
+    """Returns those of that game, or all of them if `game` is None."""
     return [listing for listing in listings if game in (None, listing.game)]

@@ -84,7 +84,7 @@ def ask_if_all_down(table: Table, targets: Sequence[Character], button_label: st
 
 def require_game(game: str, characters: Sequence[Character]) -> None:
     for other in characters:
-        if other.sheet.game != game:
+        if other.game != game:
             raise Refusal(
                 f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
                 "Choose someone from the same game."

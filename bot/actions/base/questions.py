@@ -37,7 +37,7 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
     if isinstance(asked.ask, Confirm):  # its only answer is yes
         confirmed |= {asked.ask.doubt}
     all_answers = " ".join(answers)
-    character_ids_in_answers = [c.id for c in table.store.listings() if c.id in all_answers]
+    character_ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in all_answers)
     return Question(
         action=asked.action,
         options=asked.options,
@@ -46,7 +46,7 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
         confirmed=confirmed,
         situation=_situation(table, asked.options),
         to_make=asked.ask.npcs_to_make,
-        naming=tuple(character_ids_in_answers),  # so that erasing one of them deletes the question
+        naming=character_ids_in_answers,  # so that erasing one of them deletes the question
     )
 
 

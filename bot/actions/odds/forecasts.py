@@ -17,6 +17,7 @@ from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
     AS_THEY_ARE,
     Entrant,
+    HowMany,
     ask_about_unfit_npcs,
     new_copies,
     read_encounter,
@@ -79,12 +80,12 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     )
 
 
-def _ids_and_counts(groups: Sequence[Entrant]) -> tuple[tuple[str, int | str | None], ...]:
+def _ids_and_counts(groups: Sequence[Entrant]) -> tuple[tuple[str, HowMany], ...]:
     """Turns `Troll, Orc x3, Rat x1d4` into each one's id, paired with None, 3 and `"1d4"`."""
     return tuple((group.character.id, group.dice or group.number) for group in groups)
 
 
-def _load_entrants(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[Entrant]:
+def _load_entrants(table: Table, stored: Iterable[tuple[str, HowMany]]) -> list[Entrant]:
     """Loads the (character id, count) pairs that a `ForecastSetup` has stored."""
     return [Entrant.of(table.character(who), count) for who, count in stored]
 
@@ -97,11 +98,11 @@ def _load_sides(table: Table, setup: ForecastSetup) -> tuple[list[Character], li
     require_living(members)
     everyone = members + [table.character(who) for who, _ in (*setup.foes, *setup.allies)]
     require_game(everyone[0].game, everyone)
-    first_foe, *other_foes = _load_entrants(table, setup.foes)
-    _require_valid_foes([first_foe, *other_foes], members)
+    foe_groups = _load_entrants(table, setup.foes)
+    _require_valid_foes(foe_groups, members)
     if setup.itself:  # the GM typed `Troll` and not `Troll x1`, so any wounds that it has count
-        return members, [*_wounded_npc_and_copies(first_foe), *other_foes]
-    return members, [first_foe, *other_foes]
+        foe_groups = _wounded_npc_and_copies(foe_groups[0]) + foe_groups[1:]
+    return members, foe_groups
 
 
 def _wounded_npc_and_copies(group: Entrant) -> list[Entrant]:
@@ -197,7 +198,7 @@ def _buttons(
     return buttons
 
 
-def _name_with_count(foe: Character, number: int | str | None) -> str:
+def _name_with_count(foe: Character, number: HowMany) -> str:
     return f"{foe.name} x{number}" if number else foe.name
 
 
@@ -247,12 +248,13 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
 
-    if channel != table.scene and table.store.fights.get(channel):
+    fight_under_way = table.store.fights.get(channel)
+    if fight_under_way and channel != table.scene:
         raise Refusal("A fight is under way where the party sits. End it there first.")
 
     # Any question must be asked now, in the channel where the GM is.
     ask_about_unfit_npcs(table, foe_groups, bring_as)
-    if not table.store.fights.get(channel):  # or else `begin` refuses
+    if not fight_under_way:  # or else `begin` refuses
         ask_before_moving(table, members)
     begin = partial(_begin, offer=offer, bring_as=bring_as or AS_THEY_ARE)
     if channel == table.scene:
@@ -265,7 +267,7 @@ def _begin(table: Table, offer: str, bring_as: str) -> Done:
     setup = table.use_up_offer(offer, ForecastSetup)
     members, foe_groups = _load_sides(table, setup)
     foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)  # answered, so it does not ask
-    fight = fights.new_fight(table, members[0].sheet.game)
+    fight = fights.new_fight(table, members[0].game)
     return fights.begin(
         table, fight, members, foe_groups, allies=_load_entrants(table, setup.allies)
     )

@@ -80,7 +80,7 @@ def _chances_of_attack(
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", ids_by_name(targets))
     target = targets[0] if targets else None
-    targets_game = target.sheet.game if target else None
+    targets_game = target.game if target else None
     attacker = who_acts(table, who, targets_game)[0]  # the first stands for a group
     sheet = attacker.sheet
     require_game(sheet.game, targets)
