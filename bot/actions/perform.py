@@ -114,8 +114,6 @@ def _attempt(
 ) -> Reply:
     """Runs `work` once. With `hiding_npcs`, a player reads only what players know of an NPC."""
     table = Table(Store(connection, caller.server), caller, dice)
-    if not caller.user:  # an erasure runs with no user, so there is no member to record
-        table.store.get_acting_member = lambda: None
     if hiding_npcs:
         table.redact_what_players_read()
     else:  # only this run can be saved, so only it rolls a rating such as `HP 2d6`
@@ -143,8 +141,8 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         main_card = answer
 
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
-    reply = _cards_to_send(table, main_card, done, updates)
-    if reply.answer is None:  # the action has no card of its own, as with `/fight start`
+    main_card, notices = _cards_to_send(table, main_card, done, updates)
+    if main_card is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
     spent_buttons = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
 
@@ -154,13 +152,15 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     # An undo finds a log entry's cards by its key, to mark them "Undone". These cards can belong to
     # an earlier entry, as the card of a revealed roll belongs to the roll.
     earlier_entry = done.belongs_to_entry
-    return reply._replace(
-        notices=[*reply.notices, *_warn_of_permissions(table, updates)],
+    return Reply(
+        main_card,
+        notices=notices + _warn_of_permissions(table, updates),
         tracker_updates=[
             TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
             for update in updates
         ],
         earlier_card_changes=spent_buttons | dict(done.earlier_card_changes),
+        redrawn_pressed_card=done.redrawn_pressed_card,
         log_entry_key=entry_key(earlier_entry.number) if earlier_entry else log_key,
         has_saved_changes=bool(log_key),
         ids_made=table.ids_made,
@@ -181,8 +181,8 @@ def _follow_up(table: Table, done: Done) -> Done:
 
 def _cards_to_send(
     table: Table, main_card: _MainCard, done: Done, updates: Sequence[FightUpdate]
-) -> Reply:
-    """Returns a reply with the action's answer, and any further cards by channel."""
+) -> tuple[_MainCard, list[tuple[int, Card]]]:
+    """Returns the action's answer, and any further cards as (channel, card) pairs."""
     here = table.scene
     answer, news = _with_fight_news(main_card, updates, here)
     notices_here = [(here, card) for card in done.notices]
@@ -190,12 +190,8 @@ def _cards_to_send(
     if done.next_action and isinstance(answer, Card):
         # Saving a new foe can resume the `/fight start` that was waiting for it. The resumed
         # command will give the answer, so the foe's own card is sent as a notice.
-        return Reply(
-            done.next_action,
-            [(here, answer), *notices],
-            redrawn_pressed_card=done.redrawn_pressed_card,
-        )
-    return Reply(answer, notices, redrawn_pressed_card=done.redrawn_pressed_card)
+        return done.next_action, [(here, answer), *notices]
+    return answer, notices
 
 
 def _tracker_as_the_answer(table: Table, updates: Sequence[FightUpdate]) -> list[FightUpdate]:

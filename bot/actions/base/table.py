@@ -74,8 +74,9 @@ class Table:
         self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
         self.ids_made = 0
         self._ids = new_ids(caller, start=caller.ids_made)
-        # On its first write, the store calls this and saves the caller as a member of the server.
-        store.get_acting_member = lambda: Member(caller.user, caller.name, self.is_gm)
+        if caller.user:  # an erasure runs with no user, so there is no member to record
+            # On its first write, the store calls this and saves the caller as a member.
+            store.get_acting_member = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:
         self.ids_made += 1
