@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Sequence, Sized
-from dataclasses import dataclass
 
 from bot.actions.base.calls import those_who_failed
 from bot.actions.base.finding import (
@@ -80,13 +79,17 @@ def find_several(
     `whole_groups`: `goblin` means the NPC Goblin and its copies, unless they are on both sides.
     `party_anywhere`: `party` means every member, in whatever scene, and no companions.
     """
-    search = _Search(table, option, game, whole_groups, party_anywhere)
     parts = split_names(table, typed)
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
+        name = _without_a_loose_article(table, part)
         # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
         with whole_list_in_any_question(parts, part):
-            found |= {character.id: character for character in search.meant_by(part)}
+            if fold(name) == PARTY:
+                meant = _party(table, game, anywhere=party_anywhere)
+            else:
+                meant = _meant_by(table, name, option, whole_groups=whole_groups)
+        found |= {character.id: character for character in meant}
         require_few(found)
     # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
     table.left_out = [character for character in table.left_out if character.id not in found]
@@ -99,53 +102,45 @@ def require_few(named: Sized) -> None:
         raise Refusal(f"A command takes at most {MAX_NAMED} characters. Name fewer of them.")
 
 
-@dataclass(frozen=True)
-class _Search:
-    table: Table
-    option: str  # the command's option that a question's answer fills in
-    game: str | None  # narrows a party that has characters of both games
-    whole_groups: bool
-    party_anywhere: bool
+def _party(table: Table, game: str | None, *, anywhere: bool) -> list[Character]:
+    """Returns those meant by `party`. `game` narrows one that has characters of both games."""
+    require_few(party_listings(table, game))  # refuses a huge party before its sheets are loaded
+    members = party(table, game)
+    return members if anywhere else in_this_scene(table, members)
 
-    def meant_by(self, typed: str) -> list[Character]:
-        """Returns those meant by one name in a list, such as `goblins` in `Aria, goblins`."""
-        table = self.table
-        typed = _without_a_loose_article(table, typed)
-        if fold(typed) == PARTY:
-            return self._party()
-        if failed := _who_failed_the_call(table, typed, self.option):
-            # Remembered because harm to `failed` is greater for any who were impaled.
-            table.named_as_failed.update(character.id for character in failed)
-            return failed
-        if means_the_word(table, typed, FOES):
-            foe_ids = _foe_ids(table)
-            if not foe_ids:
-                raise Refusal("There are no foes in a fight here. Give names, with commas between.")
-            return table.store.characters.with_ids(foe_ids)
 
-        group = group_of_copies(table, typed)
-        if len(group) > 1:
-            self._ask_if_only_some_are_meant(typed, group)
-        return group or [find(table, typed, self.option, in_play=True)]
+def _meant_by(table: Table, typed: str, option: str, *, whole_groups: bool) -> list[Character]:
+    """Returns those meant by one name other than `party`, such as `goblins` in `Aria, goblins`."""
+    if failed := _who_failed_the_call(table, typed, option):
+        # Remembered because harm to `failed` is greater for any who were impaled.
+        table.named_as_failed.update(character.id for character in failed)
+        return failed
+    if means_the_word(table, typed, FOES):
+        foe_ids = _foe_ids(table)
+        if not foe_ids:
+            raise Refusal("There are no foes in a fight here. Give names, with commas between.")
+        return table.store.characters.with_ids(foe_ids)
 
-    def _party(self) -> list[Character]:
-        # A huge party is refused before its sheets are loaded.
-        require_few(party_listings(self.table, self.game))
-        members = party(self.table, self.game)
-        return members if self.party_anywhere else in_this_scene(self.table, members)
+    group = group_of_copies(table, typed)
+    if len(group) > 1:
+        _ask_if_only_some_are_meant(table, typed, group, option, whole_groups=whole_groups)
+    return group or [find(table, typed, option, in_play=True)]
 
-    def _ask_if_only_some_are_meant(self, typed: str, group: Sequence[Character]) -> None:
-        """Asks if the group is on both sides of the fight, or if `typed` is one member's name."""
-        kind, foe_ids = group[0].original_name, _foe_ids(self.table)
-        foes = [member for member in group if member.id in foe_ids]
-        allies = [member for member in group if member.id not in foe_ids]
-        just_one = {f"Only {c.name}": c.id for c in group if c.folded == fold(typed)}
-        if foes and allies:
-            answers = {"The foes": id_list(foes), "The allies": id_list(allies)} | just_one
-            raise Ask(f"{kind} is on both sides. Which?", self.option, answers)
-        if just_one and not self.whole_groups:
-            answers = just_one | {f"All {len(group)}": id_list(group)}
-            raise Ask(f"{kind} is here with copies. Which do you mean?", self.option, answers)
+
+def _ask_if_only_some_are_meant(
+    table: Table, typed: str, group: Sequence[Character], option: str, *, whole_groups: bool
+) -> None:
+    """Asks if the group is on both sides of the fight, or if `typed` is one member's name."""
+    kind, foe_ids = group[0].original_name, _foe_ids(table)
+    foes = [member for member in group if member.id in foe_ids]
+    allies = [member for member in group if member.id not in foe_ids]
+    just_one = {f"Only {c.name}": c.id for c in group if c.folded == fold(typed)}
+    if foes and allies:
+        answers = {"The foes": id_list(foes), "The allies": id_list(allies)} | just_one
+        raise Ask(f"{kind} is on both sides. Which?", option, answers)
+    if just_one and not whole_groups:
+        answers = just_one | {f"All {len(group)}": id_list(group)}
+        raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
 
 
 def _foe_ids(table: Table) -> list[str]:
