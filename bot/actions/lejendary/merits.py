@@ -1,6 +1,6 @@
 """`/merits`: awarding, spending and the ledger."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.finding import acting_character
@@ -132,7 +132,7 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     value_now = (avatar.abilities | avatar.base_ratings).get(name, -1)  # -1 if the score has gone
     if f"{value_now:g}" != listed_value:
         raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
-    done = _buy(table, buyer, lambda avatar: rules.raise_score(avatar, name, 1))
+    done = _buy(table, buyer, rules.raise_score(avatar, name, 1))
     done.redrawn_pressed_card = _advances_card([table.character(character)])
     return done
 
@@ -161,10 +161,9 @@ def _ability_named(typed: str, characters: Sequence[Character]) -> str:
     return name
 
 
-def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -> Done:
-    """Has the buyer pay Merits for the purchase that `choose` picks for its sheet."""
+def _buy(table: Table, buyer: Character, purchase: Purchase) -> Done:
+    """Has the buyer pay Merits for the purchase, and puts it on their sheet."""
     avatar = _players_avatar(buyer)
-    purchase = choose(avatar)
     merits_left = buyer.merits.pay(purchase)
     after = buyer.but(sheet=purchase.applied_to(avatar), merits=merits_left)
     line = save_with_ledger_line(table, buyer, after, purchase.ability, purchase.what)
@@ -189,37 +188,30 @@ def _advance(before: Avatar, purchase: Purchase) -> logged.EntryChange:
 def spend(table: Table, on: str, points: int, who: str | None) -> Done:
     """Spends Merits to raise the score named in `on` by `points`."""
     require_within("The number of points", points, 1, MAX_POINTS)
-    return _buy(
-        table,
-        acting_character(table, who, GAME),
-        lambda avatar: rules.raise_score(avatar, on, points),
-    )
+    buyer = acting_character(table, who, GAME)
+    return _buy(table, buyer, rules.raise_score(_players_avatar(buyer), on, points))
 
 
 @action("merits.learn_ability")
 def learn_ability(table: Table, name: str, who: str | None) -> Done:
-    return _buy(
-        table, acting_character(table, who, GAME), lambda avatar: rules.learn_ability(avatar, name)
-    )
+    buyer = acting_character(table, who, GAME)
+    return _buy(table, buyer, rules.learn_ability(_players_avatar(buyer), name))
 
 
 @action("merits.learn_power")
 def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str | None) -> Done:
     """Spends Merits on a new Power. It asks first if the buyer could not cast it."""
     buyer = acting_character(table, who, GAME)
-
-    def choose(avatar: Avatar) -> Purchase:
-        purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
-        if PSYCHOGENICS not in avatar.abilities:
-            buyer.merits.pay(purchase)  # saves nothing, but refuses one who cannot afford it
-            question = (
-                f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have. "
-                f"It costs {purchase.price} Merits."
-            )
-            table.confirm(Doubt.OF_NO_USE, question, "Learn anyway")
-        return purchase
-
-    return _buy(table, buyer, choose)
+    avatar = _players_avatar(buyer)
+    purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
+    if PSYCHOGENICS not in avatar.abilities:
+        buyer.merits.pay(purchase)  # saves nothing, but refuses one who cannot afford it
+        question = (
+            f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have. "
+            f"It costs {purchase.price} Merits."
+        )
+        table.confirm(Doubt.OF_NO_USE, question, "Learn anyway")
+    return _buy(table, buyer, purchase)
 
 
 @action("merits.ledger", READING)
