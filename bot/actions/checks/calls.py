@@ -1,7 +1,6 @@
 """`/call`: the GM asks for a check, and each roll fills in the same card."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 
 from bot.actions.base.action import Answer, Done, action
@@ -61,7 +60,8 @@ def call(
         done = _in_secret(table, terms, characters, stand_in=instead)
     options: Options = {"score": terms.score, "mod": terms.mod, "who": id_list(named)}
     options |= {"show": show, "instead": instead, "fatigue": fatigue}
-    return replace(done, same_dice=SameDice(action=call.name, options=options))
+    done.same_dice = SameDice(action=call.name, options=options)
+    return done
 
 
 def _new_call(characters: Sequence[Character], score: str, mod: str | None) -> Call:
@@ -96,9 +96,10 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     """
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
+    earlier_answers = table.correcting.answers if table.correcting else {}
     waiting = []
     for character in characters:
-        if answer := _earlier_answer(table, character, terms.score):
+        if answer := _usable_answer(character, terms.score, earlier_answers.get(character.id)):
             terms, check = roll_answer(table, offer.id, terms, character, answer)
             if check:
                 events.append(check_event(character.id, check))
@@ -107,16 +108,17 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     return Done(save_call(table, offer, terms).pinging(c.owner for c in waiting), events)
 
 
-def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswer | None:
-    """Returns how the character answered the undone call that a GM is correcting with Same dice.
+def _usable_answer(
+    character: Character, score: str, answer: CallAnswer | None
+) -> CallAnswer | None:
+    """Returns `answer` as the character can give it to a call for `score`, or else None.
 
-    It is None if there is no such answer, or the character has no score to roll for `score`.
+    The answer's other score, `instead`, is rolled only by one who lacks the called score.
     """
-    answer = table.correcting.answers.get(character.id) if table.correcting else None
     if answer is None:
         return None
     if _has_score(character, score):
-        return answer.but(instead=None)  # it needs no other score in its place
+        return answer.but(instead=None)
     return answer if answer.instead and _has_score(character, answer.instead) else None
 
 
@@ -136,10 +138,8 @@ def _in_secret(
 
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
-        if character not in without_score:
-            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer())
-        elif stand_in and _has_score(character, stand_in):
-            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer(instead=stand_in))
+        if answer := _usable_answer(character, terms.score, CallAnswer(instead=stand_in)):
+            terms, _ = roll_answer(table, offer.id, terms, character, answer)
         else:
             terms = terms.but(results=terms.results | {character.id: "not on the sheet"})
     return secrets.hide_call(table, save_call(table, offer, terms), terms.show, offer.id)
