@@ -43,8 +43,12 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
 def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
     """Returns the card for a casting's check, and those for its hits that await an answer."""
     caster, fight = outcome.characters[event.who], outcome.fight
-    targets = all_seen(table.store.characters.with_ids(event.casting.targets))
-    buttons = _follow_up_buttons(table, event, fight)
+    casting = event.casting
+    targets = all_seen(table.store.characters.with_ids(casting.targets))
+    channel = fight.channel if fight else None
+    buttons = _dice_buttons(table, event, fight, channel)
+    if event.check.success:
+        buttons += effect_button(table, casting.power, casting.targets, event.results, channel)
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
     gm_is_playing_the_caster = table.is_gm and caster.npc
     if event.needs_a_target and caster.owner:  # its player must aim it anew
@@ -55,7 +59,6 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
     # `outcome.events` is what players may know, and so lacks a hit that waits on an NPC.
     waiting_hits = [e for e in outcome.unredacted_events if isinstance(e, HitWaits)]
     casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]
-    channel = fight.channel if fight else None
     return with_waiting_hits(table, card, casters_hits, paid_with="AEPs", channel=channel)
 
 
@@ -65,15 +68,6 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
     if not combatant:
         return []
     return table.store.characters.with_ids(battle_of(table, fight).standing(foes=not combatant.foe))
-
-
-def _follow_up_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
-    """Saves the offers that follow a casting, to aim or apply it, and returns their buttons."""
-    buttons = _dice_buttons(table, event, fight)
-    if event.check.success:
-        casting, channel = event.casting, fight.channel if fight else None
-        buttons += effect_button(table, casting.power, casting.targets, event.results, channel)
-    return buttons
 
 
 def effect_button(
@@ -92,7 +86,9 @@ def effect_button(
     return table.offer_buttons(PowerEffect(effect=known.effect, targets=reached), channel)
 
 
-def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+def _dice_buttons(
+    table: Table, event: CastChecked, fight: Fight | None, channel: int | None
+) -> list[Button]:
     """Returns the buttons for a Power's dice that were rolled but have not landed on anyone.
 
     The GM applies them or, if all the targets fell during the casting, the caster picks another.
@@ -100,7 +96,6 @@ def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list
     if not event.dice:
         return []
     casting = event.casting
-    channel = fight.channel if fight else None
     dice = PowerDice(
         caster=event.who,
         power=casting.power,
@@ -119,11 +114,12 @@ def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list
     return [] if has_landed else table.offer_buttons(dice, channel)
 
 
-def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
+def withdraw_rulings(table: Table, channel: int) -> None:
     """Removes the stale offers that ask a GM whether a harmed caster's casting is interrupted.
 
-    Only the newest is kept for each caster who still awaits that ruling. `fight` is None if over.
+    Only the newest is kept for each caster who still awaits that ruling.
     """
+    fight = table.store.fights.get(channel)
     combatants = fight.combatants if fight else ()
     awaiting_a_ruling = {c.id for c in combatants if c.casting and c.casting.shaken}
     newest_first = reversed(table.store.open_offers(channel, "interruption"))

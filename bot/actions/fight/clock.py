@@ -41,7 +41,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         if fight:
             yield _redraw(table, fight) if undoing else _move_on(table, fight)
         else:  # the action ended this fight, so its ruling buttons and its tracker go
-            casting_cards.withdraw_rulings(table, channel, fight=None)
+            casting_cards.withdraw_rulings(table, channel)
             yield FightUpdate(channel, card=None)
     changed_offers = store.offers.written_keys()
     # The tracker shows waiting offers, so it is redrawn if any offer has changed.
@@ -57,10 +57,10 @@ def _channels_of_touched_fights(store: Store) -> set[int]:
 
 def _move_on(table: Table, fight: Fight) -> FightUpdate:
     """Advances a fight until someone must act, reacting to the action's events so far."""
-    battle, events = clock.settle(battle_of(table, fight), table.roll, tuple(table.battle_events))
+    battle, events = clock.settle(battle_of(table, fight), table.roll, table.battle_events)
     update = _save_and_show(table, battle, events)
     # A GM's buttons for ruling on a harmed caster are removed once that casting is over.
-    casting_cards.withdraw_rulings(table, fight.channel, table.store.fights.get(fight.channel))
+    casting_cards.withdraw_rulings(table, fight.channel)
     return update
 
 
