@@ -134,7 +134,7 @@ def _put_on(
     log_events: list[LogEvent] = []
     for effect, group in bearers_by_effect.items():
         ids = [bearer.id for bearer in group]
-        battle = battle_of(table, None, table.store.characters.with_ids(ids))
+        battle = battle_of(table, None, group)
         had_their_turn = [who for who in ids if _has_had_their_turn(table, who)]
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll, had_their_turn))
         rows += effect_lines(outcome.events, outcome.characters)

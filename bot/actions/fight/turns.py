@@ -111,8 +111,8 @@ def fight_of_the_button(table: Table, fight_or_turn: str) -> Fight:
     return fight
 
 
-def require_same_turn(table: Table, turn: str) -> Fight:
-    """Returns the fight here, or refuses a button whose `turn` id is no longer the current one."""
+def require_same_turn(table: Table, turn: str) -> None:
+    """Refuses a button whose `turn` id is no longer the current one."""
     fight = fight_of_the_button(table, turn)
     current_turn = fight.turn_id(battle_of(table, fight).up)
     if turn != current_turn:
@@ -121,7 +121,6 @@ def require_same_turn(table: Table, turn: str) -> Fight:
             f"That button is from a turn that is over; it is now {time}. "
             "Nothing changed. `/fight show` brings up the tracker."
         )
-    return fight
 
 
 @action("turns.pass_pressed")
