@@ -61,7 +61,7 @@ def attack(
     """
     require_short("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
-    attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
+    attackers = who_acts(table, who, targets[0].game if targets else None)
     ask_if_all_down(table, targets, "Attack anyway")
     return strike(table, attackers, targets, weapon, mod, say, instead)
 
@@ -80,7 +80,7 @@ def strike(
     `instead` answers the question about a weapon lost outside a fight: another weapon's name,
     `_RECOVERED` or `_GO_WITHOUT`. It is None until that is asked.
     """
-    require_game(attackers[0].sheet.game, [*attackers, *targets])
+    require_game(attackers[0].game, [*attackers, *targets])
     require_living(attackers)
 
     chose_another_weapon = instead not in (None, _RECOVERED, _GO_WITHOUT)

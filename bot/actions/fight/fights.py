@@ -31,7 +31,6 @@ from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
-from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
 Team: TypeAlias = Literal["party", "foes"]
@@ -172,7 +171,7 @@ def begin(
     if surprised:
         fight = fight_under_way(table)
         if surprised == "foes":
-            caught = [c.id for c in fight.combatants if c.foe]
+            caught = fight.foe_ids
         else:
             caught = [c.id for c in fight.combatants if not c.foe]
         table.store.fights.put(fight.with_surprised(caught))
@@ -209,7 +208,7 @@ def _leave(
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
     """Saves a copy as an NPC in its own right, which outlasts the fight and can be copied."""
-    if table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY):  # a namesake that is no copy
+    if table.store.listings(folded=copy.folded, fight=NOT_A_COPY):  # a namesake that is no copy
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     return table.store.characters.put(copy.as_an_npc_of_its_own())
 
