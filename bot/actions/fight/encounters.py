@@ -124,16 +124,13 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
     `number` is the `count` option, another way to say how many copies of a single foe.
     """
     foes = _TypedList(table, typed, option="foe")
-    misused_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
-    if number is not None and len(foes.parts) > 1:
-        raise misused_count
-    named = [foes.character_and_count(part) for part in foes.parts]
-    if number is not None:
-        original, count_in_the_name = named[0]
-        if count_in_the_name is not None:
-            raise misused_count
-        named = [(original, number)]
-    return _grouped(named)
+    if number is None:
+        return _grouped([foes.character_and_count(part) for part in foes.parts])
+    if len(foes.parts) == 1:
+        original, count_in_the_name = foes.character_and_count(foes.parts[0])
+        if count_in_the_name is None:
+            return _grouped([(original, number)])
+    raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
 
 
 def _grouped(named: Sequence[tuple[Character, HowMany]]) -> list[Entrant]:
@@ -240,7 +237,7 @@ def _copies_of(original: Character, count: int | str) -> Entrant:
 
 
 def ask_about_unfit_npcs(
-    table: Table, entrants: Sequence[Entrant], bring_as: str | None
+    table: Table, entrants: list[Entrant], bring_as: str | None
 ) -> list[Entrant]:
     """Returns the entrants, after asking about NPCs who are down or in another fight.
 
@@ -255,7 +252,7 @@ def ask_about_unfit_npcs(
         raise Ask(" ".join([*first_reasons, question]), "bring_as", answers)
     if bring_as == AS_COPIES:  # one copy comes in the place of each unfit NPC
         return [Entrant(e.character, number=1) if e in unfit else e for e in entrants]
-    return list(entrants)
+    return entrants
 
 
 def _why_unfit(table: Table, entrant: Entrant) -> str:

@@ -176,11 +176,10 @@ def take(table: Table, offer: str, taker: str, checksum: int | None = None) -> C
 def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
     """Returns the move that takes the finds from any who hold them, and shares them out."""
     losses: Parcels = {}
+    things = []
     for find in finds:
         if find.holder:
             losses.setdefault(find.holder.id, []).append(find.thing)
-    things = []
-    for find in finds:
         is_armor = find.thing.armor is not None
         things.append(find.as_found.but(spare=is_armor))  # a spare is carried, and not worn
     stacks = pooled(things)  # so that three goblins' gold is shared as one sum

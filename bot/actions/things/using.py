@@ -52,16 +52,14 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
 
 def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
     """Returns the question for a harmful thing that was given no target."""
-    here = playing_here(table, user.game)
-    npcs = [c for c in here if c.npc and not c.dead]
-    players = [c for c in here if not c.npc and not c.dead]
-    opponents_first = players + npcs if user.npc else npcs + players
+    living = [c for c in playing_here(table, user.game) if not c.dead]
+    opponents_first = sorted(living, key=lambda c: c.npc == user.npc)  # False sorts before True
     return Ask(f"On whom does {user.name} use {thing.name}?", "on", ids_by_name(opponents_first))
 
 
 def thing_named(user: Character, typed: str) -> Gear:
     """Finds the supply or armor that `typed` names in the user's gear, or refuses."""
-    usable = {item.name: item for item in user.sheet.gear if _can_be_used(item)}
+    usable = {fold(item.name): item for item in user.sheet.gear if _can_be_used(item)}
     thing = Inventory(user.sheet.gear).named(typed) or _by_part_of_name(usable, typed)
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
@@ -73,11 +71,13 @@ def thing_named(user: Character, typed: str) -> Gear:
 
 
 def _by_part_of_name(usable: Mapping[str, Gear], typed: str) -> Gear | None:
-    """Finds a thing by part of its name, as `heal` finds Healing Potion. Asks if several fit."""
-    names = {fold(name): name for name in usable}
+    """Finds a thing by part of its name, as `heal` finds Healing Potion. Asks if several fit.
+
+    `usable` is keyed by folded name.
+    """
     matches: list[Gear] = []
     for form in singular_and_plural(typed):
-        matches += [usable[name] for name in matching(form, names)]
+        matches += matching(form, usable)
     at_hand = [thing for thing in matches if thing.count]
     # Used-up matches are dropped only if what is left all heals. Otherwise, once the healing potion
     # is gone, `potion` would pick a poison potion without asking.
@@ -123,7 +123,7 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None) -> Done:
 
 def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Character]) -> Done:
     """Spends one of `thing` on the targets."""
-    require_game(user.sheet.game, targets)
+    require_game(user.game, targets)
     require_living([user, *targets])
     _require_able(table, user, thing)
     if thing.does in ("harms", "harms pierces"):
