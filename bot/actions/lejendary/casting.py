@@ -1,7 +1,6 @@
 """`/cast`, and the GM's rulings on a casting."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
@@ -93,7 +92,8 @@ def cast_on(
     }
     if score:
         options["score"] = score
-    return replace(done, same_dice=SameDice(action=cast.name, options=options))
+    done.same_dice = SameDice(action=cast.name, options=options)
+    return done
 
 
 def _require_possible(
@@ -180,7 +180,8 @@ def aim(table: Table, offer: str, target: str | None = None) -> Done:
     done = _land(table, dice, dice.does or "harms", [chosen])
     assert done.card
     buttons = casting_cards.effect_button(table, dice.power, [chosen.id], table.battle_events)
-    return replace(done, card=done.card.with_buttons(*buttons))
+    done.card = done.card.with_buttons(*buttons)
+    return done
 
 
 def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character]) -> Done:
