@@ -33,28 +33,27 @@ _EDITED = Card("", "Still checking. This message will go in a moment.")
 _CHART = Job(partial(calculations.dice, "3d4"), odds.SECONDS, "It ran out of time or memory.")
 
 
-class _Failures:
-    def __init__(self) -> None:
-        self.reasons: dict[Trial, str] = {}  # why each of the set-up's checks failed, if it did
+_Failures = dict[Trial, str]  # why each trial failed, for those that did
 
-    @contextmanager
-    def trying(self, trial: Trial) -> Iterator[None]:
-        """Notes a failure in place of raising it, so that the other trials go on."""
-        try:
-            yield
-        except (Refusal, *DISCORD_FAILURES) as error:
-            self.reasons[trial] = str(error)
-        except RuntimeError:  # a worker's crash, whose traceback is not for Discord
-            log.exception("A check failed")
-            self.reasons[trial] = "It crashed."
+
+@contextmanager
+def _trying(trial: Trial, failures: _Failures) -> Iterator[None]:
+    """Notes a failure in place of raising it, so that the other trials go on."""
+    try:
+        yield
+    except (Refusal, *DISCORD_FAILURES) as error:
+        failures[trial] = str(error)
+    except RuntimeError:  # a worker's crash, whose traceback is not for Discord
+        log.exception("A check failed")
+        failures[trial] = "It crashed."
 
 
 async def check_set_up(interaction: Interaction) -> None:
     """Runs each trial in the interaction's channel, deletes what it sent, and reports privately."""
     client = interaction.client
-    failures = _Failures()
+    failures: _Failures = {}
     sent: list[SentMessage] = []
-    with failures.trying(Trial.EDIT_A_RESPONSE):
+    with _trying(Trial.EDIT_A_RESPONSE, failures):
         response = await post(interaction, _CHECKING)
         sent.append(response)
         # Edit it through the channel, as the bot must once the response's token has expired.
@@ -64,24 +63,24 @@ async def check_set_up(interaction: Interaction) -> None:
         return  # Discord has told the user that it failed, and would take no report
     sent += await _try_posting(interaction, failures)
     for message in sent:
-        with failures.trying(Trial.DELETE):
+        with _trying(Trial.DELETE, failures):
             await message.delete(client)
-    with failures.trying(Trial.WORKER):
+    with _trying(Trial.WORKER, failures):
         await client.workers.run(interaction.guild_id or 0, _CHART, StopHandle())
     with ignoring_discord_failures():
-        await post(interaction, check_card(failures.reasons, missing_permissions(interaction)))
+        await post(interaction, check_card(failures, missing_permissions(interaction)))
 
 
 async def _try_posting(interaction: Interaction, failures: _Failures) -> list[SentMessage]:
     """Tries to post, edit and attach, and returns the messages that were posted."""
     client, channel = interaction.client, interaction.channel_id or 0
     sent: list[SentMessage] = []
-    with failures.trying(Trial.POST):
+    with _trying(Trial.POST, failures):
         message = await post_in_channel(interaction, _CHECKING, channel)
         sent.append(message)
-        with failures.trying(Trial.EDIT):
+        with _trying(Trial.EDIT, failures):
             await message.edit(client, **as_edit(_EDITED))
-        with failures.trying(Trial.ATTACH):
+        with _trying(Trial.ATTACH, failures):
             with_a_file = replace(_CHECKING, file=File("check.txt", b"A test."))
             sent.append(await post_in_channel(interaction, with_a_file, channel))
     return sent
