@@ -84,7 +84,7 @@ class Terminal:
         dice_complaints = self.stage.dice.complaints  # as after `dice 31` and then a d20
         while dice_complaints:
             self.complain(dice_complaints.pop(0))
-        for message in (*outcome.edited, *outcome.new):
+        for message in outcome.edited + outcome.new:
             for file in message.attachments:
                 self._save_file(file.filename)
 

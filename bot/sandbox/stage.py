@@ -148,7 +148,7 @@ class Stage:
         return outcome
 
     def _download_files(self, outcome: Outcome) -> None:
-        for message in (*outcome.new, *outcome.edited):
+        for message in outcome.new + outcome.edited:
             for file in message.attachments:
                 self.files[file.filename] = simcord_internals.download(self.env, file.url)
 

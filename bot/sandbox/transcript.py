@@ -28,13 +28,9 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
             yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
         yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
     # A tracker's update alone is not worth printing its whole message again.
-    edited = (
-        message
-        for message in outcome.edited
-        if message.id not in outcome.ids_with_only_tracker_edited
-    )
-    for message in (*edited, *outcome.new):
-        yield from _rows_of_message(stage, message, outcome)
+    for message in outcome.edited + outcome.new:
+        if message.id not in outcome.ids_with_only_tracker_edited:
+            yield from _rows_of_message(stage, message, outcome)
 
 
 def _rows_of_message(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
@@ -80,7 +76,7 @@ def _with_edge(rows: list[Text], colour: str, tracker_row: int | None) -> Iterat
 
 def _rows_of_embed(stage: Stage, embed: discord.Embed) -> list[Text]:
     title = [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
-    return [*title, *(_styled(stage, row) for row in (embed.description or "").split("\n"))]
+    return title + [_styled(stage, row) for row in (embed.description or "").split("\n")]
 
 
 def _styled(stage: Stage, markdown: str) -> Text:

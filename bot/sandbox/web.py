@@ -51,12 +51,12 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()
     page = stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel")
-    sent_by_one_press_of_enter = [
+    commands_that_need_no_options = [
         f"/{name}"
         for name, command in stage.commands.items()
         if not any(option.required for option in command.parameters)
     ]
-    simcord_internals.mend_the_scripts(page, bare_commands=sent_by_one_press_of_enter)
+    simcord_internals.mend_the_scripts(page, commands_that_need_no_options)
     async with page:
         simcord_internals.play_what_is_typed(page, _is_a_sandbox_line, partial(_play, stage))
         simcord_internals.follow_the_newest(page)
