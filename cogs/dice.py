@@ -20,12 +20,7 @@ class Dice(commands.Cog):
     @app_commands.command()
     @anywhere
     @suggesting(dice=suggestions.macro_names)
-    async def roll(
-        self,
-        interaction: Interaction,
-        dice: str,
-        show: Audience = "everyone",
-    ) -> None:
+    async def roll(self, interaction: Interaction, dice: str, show: Audience = "everyone") -> None:
         """Roll dice, or one of your macros.
 
         Args:

@@ -21,12 +21,13 @@ Choices = list[app_commands.Choice[str]]
 
 def suggesting(**options: Suggester) -> Callable[[T], T]:
     """Returns a decorator that gives each named option of a command its suggester."""
+    add_autocomplete = app_commands.autocomplete(
+        **{name: _autocomplete_for(name) for name in options}
+    )
 
     def decorate(callback: T) -> T:
         vars(callback)["suggesters"] = options  # kept on the function, for `suggesters_of`
-        return app_commands.autocomplete(**{name: _autocomplete_for(name) for name in options})(
-            callback
-        )
+        return add_autocomplete(callback)
 
     return decorate
 

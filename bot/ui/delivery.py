@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Collection
 
 import discord
 
@@ -126,7 +125,7 @@ class _Delivery:
 
 
 async def _report_unreached(
-    interaction: Interaction, unreached_channels: Collection[int], answer: Card
+    interaction: Interaction, unreached_channels: set[int], answer: Card
 ) -> None:
     """Tells the user of any channels that the bot could not post in. `answer` is already sent."""
     if not unreached_channels:
@@ -255,17 +254,13 @@ async def _update_pressed_card(
     interaction: Interaction, pressed: discord.Message, reply: Reply
 ) -> None:
     """Takes used-up buttons off the pressed card. A private one may be redrawn whole instead."""
-    buttons = buttons_on(pressed)
-    unspent = tuple(
-        button for button in buttons if reply.earlier_card_changes.get(button.key) is not Mark.SPENT
-    )
+    marks = reply.earlier_card_changes
+    unspent = [button for button in buttons_on(pressed) if marks.get(button.key) is not Mark.SPENT]
     with ignoring_discord_failures():
         if reply.redrawn_pressed_card and pressed.flags.ephemeral:
             await rewrite(interaction, reply.redrawn_pressed_card)
-        elif len(unspent) < len(buttons):
-            await edit_answer(
-                interaction, lambda: as_edit_of_buttons(buttons=unspent, embeds=pressed.embeds)
-            )
+        elif _used_up_a_button(pressed, reply):
+            await edit_answer(interaction, lambda: as_edit_of_buttons(unspent, pressed.embeds))
 
 
 async def _send_notice(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:

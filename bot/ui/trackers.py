@@ -90,11 +90,7 @@ class Trackers:
 
     def in_channels(self, channels: Iterable[int]) -> dict[int, LiveTracker]:
         """Returns the trackers of those channels that have one, by channel."""
-        return {
-            channel: self._by_channel[channel]
-            for channel in channels
-            if channel in self._by_channel
-        }
+        return {channel: live for channel in channels if (live := self.get(channel))}
 
     def note(self, server: int, update: TrackerUpdate) -> None:
         """Records what a channel's tracker should show. An update with no card ends the fight."""
