@@ -80,6 +80,8 @@ def _in_secret(
 
 
 def _score_to_roll(character: Character, typed: str) -> Score:
+    """Returns the score named `typed`, or refuses if the character cannot roll it."""
+    require_living([character])
     score = character.sheet.score(typed)
     if character.sheet.fails_unrolled(score):
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
@@ -112,7 +114,6 @@ def roll_in_the_open(
     If a GM has called for this check, the roll answers that call, so there is no second try.
     With `fatigue`, the card also says whether the character must rest.
     """
-    require_living([character])
     found_score = _score_to_roll(character, score)
     title = title or f"{character.name} checks {found_score.name}"
     open_call = calls.waiting_for(table, character, found_score)
