@@ -366,7 +366,7 @@ class EntryCollector:
     def add_unchanged_row(self, entry: Entry) -> None:
         """Adds a form's row that was left as it was. A newly typed one of its name overrides it."""
         self._gathered.unchanged_rows.append(entry)
-        self.add(entry)
+        self.add(entry, self._text_by_key.get(entry.key, ""))
 
     def add(self, entry: Entry, typed: str = "") -> None:
         """Adds an entry, or refuses one that clashes. `typed` is the text that it was read from."""
@@ -395,6 +395,9 @@ class EntryCollector:
             # The note replaces any earlier proposal for the same text.
             self._proposals = [proposal for proposal in self._proposals if proposal.text != typed]
             self.keep_as_a_note(Line(None, typed), why)
+            for row in self._gathered.unchanged_rows:
+                if row.key == key:  # the form's old row, which it would have replaced, stays
+                    self._gathered.add(row)
 
     def _why_the_sheet_refuses(self, key: Key) -> str:
         """Returns why the finished sheet would refuse the entry under `key`, or "" if it would not.
