@@ -7,12 +7,7 @@ from bot.rules.refusal import Refusal
 
 class Text(NamedTuple):
     text: str
-    encoding: str
-
-    @property
-    def is_unicode(self) -> bool:
-        """Returns whether the encoding is UTF or ASCII. Any other is only a guess."""
-        return self.encoding.lower().startswith(("utf", "ascii"))
+    warnings: list[str]  # that its encoding is only a guess, as any but UTF or ASCII is
 
 
 def decode(data: bytes) -> Text:
@@ -20,6 +15,9 @@ def decode(data: bytes) -> Text:
 
     all_of_it = len(data) + 1  # chardet rejects 0, which an empty file would give
     found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=all_of_it)
-    if found["encoding"] is None:
+    encoding = found["encoding"]
+    if encoding is None:
         raise Refusal("That is not a text file that I can read. Save it as UTF-8 text or CSV.")
-    return Text(data.decode(found["encoding"], "replace"), found["encoding"])
+    is_unicode = encoding.lower().startswith(("utf", "ascii"))
+    warning = f"The file is not Unicode, so I read it as {encoding}. Check the letters."
+    return Text(data.decode(encoding, "replace"), [] if is_unicode else [warning])

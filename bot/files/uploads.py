@@ -48,8 +48,8 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
 
 def _decoded(upload: Upload) -> Text:
     """Returns the file's text, without the fence that it has if it was copied out of a chat."""
-    text, encoding = decode(upload.data)
-    return Text(re.sub(r"(?m)^```\w*", "", text), encoding)
+    text, warnings = decode(upload.data)
+    return Text(re.sub(r"(?m)^```\w*", "", text), warnings)
 
 
 def _is_json(text: str, upload: Upload) -> bool:
@@ -70,11 +70,7 @@ def _read_text(
     decoded: Text, path: PurePath, choices: Choices, kinds: Kinds
 ) -> Contents | Unreviewed:
     """Reads a table, such as a CSV, or else a stat block. `path` is the file's name."""
-    text = decoded.text
-    encoding_warning = (
-        f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
-    )
-    warnings = [] if decoded.is_unicode else [encoding_warning]
+    text, warnings = decoded
     is_named_as_a_table = path.suffix.lower() in (".csv", ".tsv")
     if grid := grid_in(text, expected=is_named_as_a_table or is_all_a_table(text)):
         return read_grid(grid, choices, kinds, warnings)
