@@ -26,10 +26,10 @@ class Contents(NamedTuple):
 class Unreviewed(NamedTuple):
     """A stat block with something in it that its sender has yet to accept."""
 
-    about: Mapping[str, str]  # its `name`, and any `npc`, `type` or `merits`
+    about: dict[str, str]  # its `name`, and any `npc`, `type` or `merits`
     game: GameName
     may_be_an_npc: bool
-    boxes: Mapping[Heading, str]  # the reading, as a form shows it
+    boxes: dict[Heading, str]  # the reading, as a form shows it
     reading: Reading
     warnings: Sequence[str]
 

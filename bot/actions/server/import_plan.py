@@ -8,7 +8,7 @@ from bot.actions.characters.roster import require_complete
 from bot.actions.server.import_parts import require_the_same_export
 from bot.actions.server.import_rows import FileContents
 from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter
-from bot.records.characters import Listing
+from bot.records.characters import NOT_A_COPY, Listing
 from bot.records.settings import Settings
 from bot.records.stashes import Stash
 from bot.rules.games import GAMES
@@ -45,9 +45,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     if incoming.campaign:  # the file is a whole server's export
         table.require_gm("import a server's data")
         require_the_same_export(table, incoming.campaign.part)
-    listings = table.store.listings()
-    originals = [listing for listing in listings if not listing.is_a_copy]
-    counterparts = _counterparts(table, incoming.characters, originals)
+    counterparts = _counterparts(table, incoming.characters)
     pairs, left_out = _pairs(table, incoming, counterparts, only_missing=only_missing)
 
     if not pairs and not incoming.campaign:  # there is nothing to import
@@ -55,7 +53,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
             raise Refusal(left_out[0])
         why = "All of them are here already." if incoming.characters else "No row can be read."
         raise Refusal(f"{why} Nothing changed.")
-    total = len(listings) + sum(old is None for _, old in pairs)
+    total = table.store.characters.count() + sum(old is None for _, old in pairs)
     require_within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
 
     if only_missing:
@@ -129,8 +127,9 @@ def _marked_as_imported(new: PackedCharacter) -> PackedCharacter:
 class _Matcher:
     """The ways to find which of the server's characters is the same as one in a file."""
 
-    def __init__(self, table: Table, here: Sequence[Listing]) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
+        here = table.store.listings(fight=NOT_A_COPY)
         self._former_names_by_id = {
             who: set(map(fold, names)) for who, names in table.store.former_names().items()
         }
@@ -169,14 +168,12 @@ class _Matcher:
         return old if is_same_game_and_type and self._table.controls(old) else None
 
 
-def _counterparts(
-    table: Table, incoming: Sequence[PackedCharacter], here: Sequence[Listing]
-) -> dict[str, Listing]:
+def _counterparts(table: Table, incoming: Sequence[PackedCharacter]) -> dict[str, Listing]:
     """Maps each name in the file to the matching character here, even one renamed since.
 
     The surest way of matching is tried on everyone first, and nobody is matched twice.
     """
-    matcher = _Matcher(table, here)
+    matcher = _Matcher(table)
     counterparts: dict[str, Listing] = {}
     matched_ids: set[str] = set()
     for find in (matcher.same_id, matcher.same_name, matcher.renamed):

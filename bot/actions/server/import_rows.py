@@ -77,7 +77,7 @@ class Importer(NamedTuple):
 class Batch:
     """The rows that an import will write, and what to report about them."""
 
-    characters: dict[str, Row | None] = field(default_factory=dict)
+    characters: dict[str, Row] = field(default_factory=dict)  # by id
     ledger: dict[str, Row | None] = field(default_factory=dict)
     members: set[int | None] = field(default_factory=set)  # the members that those rows name
     receipts: dict[str, str] = field(default_factory=dict)  # each sheet as it was read, by name
@@ -210,7 +210,7 @@ def _lines_in_common(exported: Sequence[ExportedLedgerLine], stored: Sequence[Ro
     same = 0
     for line, row in zip(exported, stored, strict=False):
         stored_line = LEDGER.load(row.data)
-        if any(getattr(stored_line, name) != value for name, value in dict(line).items()):
+        if any(getattr(stored_line, name) != value for name, value in line):
             break
         same += 1
     return same
@@ -266,6 +266,6 @@ def _from_server_export(
         appeared=in_file.appeared,
         seat=in_file.seat if same_server else old_seat,  # another server's channels are not here
     )
-    if old and fold(old.name) != fold(in_file.name):
+    if old and old.folded != fold(in_file.name):
         return character.but(name=old.name, former_names=old.former_names)
     return character

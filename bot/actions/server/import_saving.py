@@ -14,7 +14,6 @@ from bot.files.campaign import Campaign
 from bot.records import logged
 from bot.records.log import Undoer
 from bot.rules.text.wording import counted
-from bot.store.store import listing_of
 
 
 def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
@@ -69,13 +68,12 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
         request_to_gm = editing.await_gm(
             table, batch.waiting, character.why_edit_needs_approval(sheet)
         )
-    saved = [listing_of(row) for row in batch.characters.values() if row]
-    if not saved:
+    if not batch.characters:
         return request_to_gm
-    notes = list(plan.notes)
+    notes = plan.notes
     if batch.merits_left_out:
         notes.append("Merits in the file were left out: a GM gives them, to players' characters.")
-    events = [logged.Imported(who=c.id) for c in saved]
+    events = [logged.Imported(who=who) for who in batch.characters]
     gm_restores_an_export = table.is_gm and all(new.is_exported for new, _ in plan.pairs)
     return Done(
         imported_card(batch.receipts, notes),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias
 
 from bot.actions.base.action import LONG_READING, READING, Answer, Done, InWorker, OpenForm, action
 from bot.actions.base.party import game_here
@@ -46,7 +46,6 @@ SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can
 _MIN_JSON_FOR_A_WORKER = 50_000  # characters; below this, a worker costs more than it saves
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
-T = TypeVar("T")
 ReadResult: TypeAlias = FileContents | Unreviewed
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
@@ -101,10 +100,8 @@ class Import:
         proposal_by_entry = block.reading.choices
         import_choices = self.pending.choices.but(answers=proposal_by_entry, previewed=False)
         npc = table.is_gm and block.may_be_an_npc
-        draft = Draft(game=block.game, name=block.about["name"], npc=npc, boxes=dict(block.boxes))
-        terms = PendingImport(
-            choices=import_choices, draft=draft, about_the_character=dict(block.about)
-        )
+        draft = Draft(game=block.game, name=block.about["name"], npc=npc, boxes=block.boxes)
+        terms = PendingImport(choices=import_choices, draft=draft, about_the_character=block.about)
         offer = self._save_question(table, terms)
         blank = GAMES[block.game].blank
         return review_card(
@@ -190,7 +187,7 @@ class Import:
             table.use_up_offer(self.answered_offer, PendingImport)
 
 
-def _capped_job(work: Callable[[], T]) -> Job[T]:
+def _capped_job(work: Callable[[], Any]) -> Job[Any]:
     """Returns a worker's job, which is refused if it takes too much time or memory."""
     return Job(work, SECONDS, _TOO_MUCH, MEGABYTES)
 
