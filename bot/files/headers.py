@@ -103,7 +103,8 @@ def _first_filled_column(row: GridRow) -> int:
 
 def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
     """Returns the table under `header`, one of `rows`. Any other data goes in its `outside`."""
-    above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
+    header_at = rows.index(header)
+    above, below = rows[:header_at], rows[header_at + 1 :]
     titles = list(map(title_key, header.cells))
 
     def repeats_the_header(row: GridRow) -> bool:

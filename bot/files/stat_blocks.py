@@ -184,8 +184,8 @@ def require_a_game(game: str | None) -> str:
 def game_shown_by(names: Iterable[str]) -> str | None:
     """Returns the one game that these names of entries or columns point to, or else None."""
     # Either game may say `weapon`, which `proper_name` would take for Lejendary's Weapons Ability.
-    names = [name for name in names if fold(name) != "weapon"]
-    names = [name.strip(" %(") for name in names]  # as in a column headed `Hit %`
+    # The strip is for a column headed `Hit %`.
+    names = [name.strip(" %(") for name in names if fold(name) != "weapon"]
     possible_games = []
     for game, rules in GAMES.items():
         if any(rules.blank.proper_name(name) in rules.names_only_it_uses for name in names):
@@ -216,12 +216,14 @@ def says_whether_npc(text: str) -> bool:
 
 def is_npc(about: Mapping[str, str]) -> bool | None:
     """Returns what a file's `npc` or `type` field says, or None if it has neither."""
-    said = about.get("npc") or about.get("type") or ""
-    if said and not says_whether_npc(said):
+    said = about.get("npc") or about.get("type")
+    if not said:
+        return None
+    if not says_whether_npc(said):
         raise Refusal(
             f"{quote(said)} does not say whether this is an NPC. Write `npc` or `player`."
         )
-    return fold(said) in _YES if said else None
+    return fold(said) in _YES
 
 
 def read_merits(said: str) -> Merits | None:

@@ -1,7 +1,6 @@
 """Making and editing sheets, in one line or in the form."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -121,8 +120,9 @@ def open_form(table: Table, character: str) -> Answer:
 
 
 def _draft_of(character: Character) -> Draft:
-    game = character.sheet.game
-    return Draft(game=game, name=character.name, npc=character.npc, character=character.id)
+    return Draft(
+        game=character.sheet.game, name=character.name, npc=character.npc, character=character.id
+    )
 
 
 def _existing_character(table: Table, draft: Draft) -> Character | None:
@@ -203,13 +203,12 @@ def _sheet_to_fix(table: Table, draft: Draft, reading: Reading) -> AnySheet:
 @action("editing.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     """Saves a submitted sheet form, or asks about it. `boxes` is each box's text, by its title."""
-    stored_offer, draft = table.read_offer(offer, Draft)
-    headings = GAMES[draft.game].blank.words.headings
+    draft = table.use_up_offer(offer, Draft)
+    blank = cast(AnySheet, GAMES[draft.game].blank)
+    headings = blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
-    table.store.offers.remove(stored_offer)
     # The boxes are read as changes to the sheet that the form showed, or else to a blank one.
-    shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
-    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
+    return _save_or_ask(table, draft.but(shown=draft.shown or blank, boxes=typed, lines=()))
 
 
 @action("editing.pick", READING)
@@ -264,10 +263,11 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
 
 
 def _noting_clashes(done: Done, clashes: Sequence[str]) -> Done:
-    if not (clashes and done.card):
-        return done
-    note = f"{listed(clashes)} changed while the form was open, and that change stands."
-    return replace(done, card=done.card.with_lines(italic_note(note)))
+    """Adds to the card which entries someone else changed while the form was open."""
+    if clashes and done.card:
+        note = f"{listed(clashes)} changed while the form was open, and that change stands."
+        done.card = done.card.with_lines(italic_note(note))
+    return done
 
 
 def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done:
@@ -386,7 +386,7 @@ def _approve(
 
     Entries edited since the request are skipped.
     """
-    if character.sheet.game != asked.before.game:
+    if character.game != asked.before.game:
         raise Refusal(STALE)
     sheet, skipped_entries = character.sheet.with_change_from(asked.before, asked.after)
     done = _change(table, character, sheet)

@@ -141,17 +141,17 @@ def rename(table: Table, who: str, name: str) -> Done:
     character = find(table, who)
     name = character_name(name)
     _require_right_to_change(table, character)
-    if fold(name) != fold(character.name):
+    if fold(name) != character.folded:
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
     sentence = f"{character.name} is now called {name}."
-    outlives_its_fight = character.renamed(name).is_a_named_copy  # as `Goblin 2` renamed `Snag`
-    if outlives_its_fight:
+    renamed = character.renamed(name)
+    if renamed.is_a_named_copy:  # as `Goblin 2` renamed `Snag`
         sentence += " It stays as an NPC of its own when the fight ends."
     # A copy refers to its original by name, so an original's copies need the new name.
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
-    return save_and_announce(table, character.renamed(name), event, sentence)
+    return save_and_announce(table, renamed, event, sentence)
 
 
 @action("roster.give")
@@ -162,7 +162,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
         raise Refusal(f"Give {character.name} to a person who does not already have it.")
     if character.merits.awarded:
         table.require_gm("hand over a character that has been awarded Merits")
-    require_complete(table, character.name, character.sheet.game, character.sheet.missing())
+    require_complete(table, character.name, character.game, character.sheet.missing())
     table.store.note_member(to, to_name)
     # The character does not become the new owner's active one until they play it.
     given = character.but(owner=to, played=0, template=None, companion=False)

@@ -246,10 +246,8 @@ def _refusal_to_undo(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     recent = islice(undoable(reader), PAGE)
     their_latest = next((visible for visible in recent if may_undo(table, visible.entry)), None)
     if their_latest and _is_safe_to_offer(table, their_latest.entry):
-        label, number = (
-            entry_label(their_latest, reader.name_and_owner_of),
-            str(their_latest.entry.number),
-        )
+        label = entry_label(their_latest, reader.name_and_owner_of)
+        number = str(their_latest.entry.number)
         return Ask(f"{why} Undo this one of yours instead?", "entry", {label: number})
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 

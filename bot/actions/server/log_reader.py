@@ -63,7 +63,7 @@ class LogReader:
                 shown.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
         return seen_log_events(shown, self.name_and_owner_of)
 
-    def _answers_an_undone_call(self, entry: LogEntry, events: list[logged.LogEvent]) -> bool:
+    def _answers_an_undone_call(self, entry: LogEntry, events: list[LogEvent]) -> bool:
         """Returns whether the entry is a roll for a call whose offer an undo has deleted."""
         if entry.undoer != Undoer.NOBODY:  # a roll for a call always has `Undoer.NOBODY`
             return False
