@@ -92,7 +92,7 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
     with _refusing_a_damaged_file():
         xml = archive.read(sheet._worksheet_path)
     # `mergeCell ref="A2:B4"` gives 2 and 4, the first and last rows of a merged block.
-    spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]+):[A-Z]+([0-9]+)"', xml)
+    spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]{1,9}):[A-Z]+([0-9]{1,9})"', xml)
     merged_row_ranges = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
     sheet.reset_dimensions()  # the size that the file states may be wrong
     formulas.reset_dimensions()
