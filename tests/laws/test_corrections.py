@@ -37,13 +37,21 @@ def corrected(what_if, roll, **changes):
     return boxes
 
 
+def are_enough(forms):
+    kinds = {("target", "with", "mod"), ("score", "mod"), ("target", "with")}
+    return len(forms) > 20 and kinds <= set(forms)
+
+
 @pytest.mark.parametrize("game", CASTS)
 @pytest.mark.parametrize("seed", range(3))
 async def test_corrected_to_the_same_options_it_rolls_nothing_and_ends_the_same(table, game, seed):
     await table(f"in #{game}")
     await table("gm: /item name:Potion 2d6 heals change:+30 who:party")
     play, forms = Play(table, seed), []
-    for _ in range(250):
+    # How soon play comes to each kind of form depends on the dice, so it goes on until it has.
+    for step in range(1000):
+        if step >= 250 and are_enough(forms):
+            break
         await play.step()
         what_if = WhatIf(table)
         before = state(what_if)
@@ -53,5 +61,4 @@ async def test_corrected_to_the_same_options_it_rolls_nothing_and_ends_the_same(
             # It is the same after a wrong turn, too.
             if corrected(what_if, None, mod="-60") and corrected(what_if, no_dice, **boxes):
                 assert state(what_if) == before
-    assert len(forms) > 20
-    assert {("target", "with", "mod"), ("score", "mod"), ("target", "with")} <= set(forms)
+    assert are_enough(forms), forms
