@@ -40,7 +40,10 @@ def checksum_of(finds: Iterable[LootItem]) -> int:
 
 
 def things_on(npc: Character) -> list[LootItem]:
-    """Returns what an NPC has. Its starting gear is what it began with, and was handed none of."""
+    """Returns what an NPC has, marking its starting gear.
+
+    A thing that it began with no longer counts as starting gear once more of it was handed over.
+    """
     starting_names = {thing.name for thing in npc.sheet_for_a_copy().inventory.things}
     own_names = starting_names - npc.handed.keys()
     return [

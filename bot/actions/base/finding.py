@@ -56,13 +56,13 @@ def _can_be_named(
 ) -> bool:
     """Returns whether a name typed here can mean the character.
 
-    A copy can be named only in its own fight's scene. Anyone else can be named unless their name is
-    in `taken_by_copies` and they are outside the fight.
+    `taken_by_copies` has the folded names that mean a copy in this scene.
     """
     if character.is_a_copy:
         return character.fight_channel == table.scene
-    a_copy_takes_its_name = character.folded in taken_by_copies
-    return not a_copy_takes_its_name or is_fighting(table, character)
+    if character.folded in taken_by_copies:  # the copy is meant, unless this one is fighting too
+        return is_fighting(table, character)
+    return True
 
 
 def known_characters(table: Table, *, in_play: bool = False) -> list[Listing]:

@@ -278,14 +278,14 @@ def _damage_if_not_evaded(hit: Hit, target: Sheet, switches: Switches) -> dict[i
         if not evasion.evaded:
             chance_by_extra_damage[evasion.extra_damage] += chance
 
-    distribution = _damage_distribution(hit, target)
+    ways_by_total = _damage_distribution(hit, target)  # how many ways the dice can make each total
     chance_by_damage: dict[int, Fraction] = defaultdict(Fraction)
     for extra, chance in chance_by_extra_damage.items():
         ways_by_damage: Counter[int] = Counter()  # whole numbers add faster than fractions
-        for total, ways in distribution.items():
+        for total, ways in ways_by_total.items():
             ways_by_damage[target.wound(hit, total, extra).taken] += ways
         for damage, ways in ways_by_damage.items():
-            chance_by_damage[damage] += chance * Fraction(ways, distribution.denominator())
+            chance_by_damage[damage] += chance * Fraction(ways, ways_by_total.denominator())
     return chance_by_damage
 
 

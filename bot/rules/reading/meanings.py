@@ -29,7 +29,7 @@ class Reader(Protocol):
         """Returns the entry's kind if the game's rules know its name and its value suits it."""
 
     def number_suits(self, parsed: ParsedEntry, kind: Kind) -> bool:
-        """Returns whether the number is written as is usual for that kind."""
+        """Returns whether the number is usual for that kind, as 4 is for Lejendary armor."""
 
     def entry(self, parsed: ParsedEntry, kind: Kind) -> Entry: ...
 
