@@ -28,7 +28,7 @@ class Member(NamedTuple):
     gm: bool
 
 
-class TrackerMessage(NamedTuple):
+class SavedTracker(NamedTuple):
     """The message that shows a channel's fight."""
 
     message: int | None = None
@@ -208,13 +208,13 @@ class Store:
             assert isinstance(offer.terms, Call)
             yield offer, offer.terms
 
-    def tracker(self, channel: int) -> TrackerMessage:
+    def tracker(self, channel: int) -> SavedTracker:
         """Returns the message that shows the channel's fight. A stored id of 0 means none."""
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
         row = self.execute_for_server(query, channel).fetchone()
-        return TrackerMessage(*row) if row else TrackerMessage()
+        return SavedTracker(*row) if row else SavedTracker()
 
-    def set_tracker(self, channel: int, tracker: TrackerMessage) -> None:
+    def set_tracker(self, channel: int, tracker: SavedTracker) -> None:
         self.begin_writing()
         query = "REPLACE INTO trackers VALUES (?, ?, ?, ?)"
         self.execute_for_server(query, channel, tracker.message or 0, tracker.warned)

@@ -70,7 +70,7 @@ class Importer(NamedTuple):
     played: Mapping[int | None, int]  # each player's highest `played`
     ids: frozenset[str]  # the ids of the server's characters
     caller_inherits_a_lock: bool  # since they last played a locked character
-    from_server: int | None  # the source server, when importing a whole server's data
+    exporting_server: int | None  # the source server, when importing a whole server's data
 
 
 @dataclass
@@ -105,7 +105,7 @@ class _BatchMaker:
         importer, batch = self._importer, self.batch
         in_file = imported.packed.unpacked()
         old = CHARACTERS.load(imported.old.data) if imported.old else None
-        if importer.from_server:  # the file is a whole server's export
+        if importer.exporting_server:  # the file is a whole server's export
             character = _from_server_export(importer, in_file, old, self._free_id(in_file.id))
         elif old:
             character = _replacing(importer, in_file, old)
@@ -146,7 +146,7 @@ class _BatchMaker:
 
         `in_file` is what the file says of it. `old` and `old_ledger` are what the server has now.
         """
-        if self._importer.from_server:
+        if self._importer.exporting_server:  # a whole server's export is restored as it is
             return self._with_ledger(character, in_file, old, old_ledger)
         if not in_file.merits:
             return character
@@ -257,7 +257,7 @@ def _from_server_export(
 
     If it replaces a character, `old`, it keeps that one's id and name. Otherwise it gets `new_id`.
     """
-    same_server = importer.from_server == importer.caller.server
+    same_server = importer.exporting_server == importer.caller.server
     old_seat = old.seat if old else None
     character = _new_character(importer, in_file, old.id if old else new_id).but(
         played=in_file.played,

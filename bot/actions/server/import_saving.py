@@ -43,7 +43,7 @@ def importer_of(table: Table, plan: Plan) -> Importer:
         played=highest_played,
         ids=frozenset(c.id for c in listings),
         caller_inherits_a_lock=inherits_a_lock(table, table.caller.user),
-        from_server=campaign.server if campaign else None,
+        exporting_server=campaign.server if campaign else None,
     )
 
 

@@ -41,7 +41,7 @@ def with_its_name_cleaned(parsed: ParsedEntry, score_names: Container[str]) -> P
     ends_in_an_aside = re.fullmatch(r"\([^()0-9]*\)", parsed.leftover)
     if ends_in_an_aside and not parsed.number:  # `sword d8 (magic)` is named `sword (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
-    parsed = _with_dice_first(parsed) or _with_number_first(parsed)
+    parsed = _without_leading_dice(parsed) or _without_a_leading_number(parsed)
     has_a_bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)
     if has_a_bonus or is_a_name(parsed.name):  # `Longsword +1` is a name
         return parsed
@@ -65,7 +65,7 @@ def _without_a_verb(parsed: ParsedEntry) -> ParsedEntry:
     return parsed._replace(name=name) if name and parsed.dice and is_an_attack else parsed
 
 
-def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
+def _without_leading_dice(parsed: ParsedEntry) -> ParsedEntry | None:
     """Moves dice that start the name, as in `2d6 arrows`, to the quantity, or returns None."""
     before_a_letter = r"(?=[^\W\d])"
     prefix = re.match(rf"(?P<dice>{DICE}) {before_a_letter}", normalized(parsed.name))
@@ -78,7 +78,7 @@ def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
     return parsed._replace(name=name, quantity=prefix["dice"], ambiguous=not is_surely_a_quantity)
 
 
-def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
+def _without_a_leading_number(parsed: ParsedEntry) -> ParsedEntry:
     """Moves a leading number out of the name, unless it belongs there, as in `2 handed sword`."""
     prefix = _NUMBER_FIRST.match(normalized(parsed.name))
     if not prefix or parsed.quantity:
