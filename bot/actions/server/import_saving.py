@@ -102,7 +102,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     settings = settings_from(table, campaign)
     changes_the_gm_role = settings.gm_role != table.settings.gm_role
     undoer = Undoer.MANAGER if changes_the_gm_role else Undoer.GM
-    note = _server_note(table, campaign, len(macros))
+    note = _server_note(table, campaign, len(macros), has_new_settings=settings != table.settings)
     store.settings.put(settings)
     event = logged.ServerImported(characters=len(batch.characters))
     if part := campaign.part:
@@ -111,9 +111,10 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     return Done(card, [event], undoer, restores_old_data=True)
 
 
-def _server_note(table: Table, campaign: Campaign, macro_count: int) -> str:
-    """Returns what the card says came with the characters. Call it before saving the settings."""
-    has_new_settings = settings_from(table, campaign) != table.settings
+def _server_note(
+    table: Table, campaign: Campaign, macro_count: int, *, has_new_settings: bool
+) -> str:
+    """Returns what the card says came with the characters, and what did not."""
     note = f"With {counted(macro_count, 'macro')}{' and the settings' if has_new_settings else ''}."
     if campaign.server != table.caller.server:
         note += " The file is from another server, so its channels and GM role were left out."
