@@ -73,14 +73,14 @@ class Table:
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
         self.ids_made = 0
-        self._ids = new_ids(caller, start=caller.ids_made)
         if caller.user:  # an erasure runs with no user, so there is no member to record
             # On its first write, the store calls this and saves the caller as a member.
             store.get_acting_member = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:
+        serial = self.caller.ids_made + self.ids_made
         self.ids_made += 1
-        return next(self._ids)
+        return id_from(self.caller.interaction, serial)
 
     @property
     def timestamp(self) -> int:
