@@ -213,7 +213,7 @@ def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
     """Yields notes on attacks that were not made, and on the ammunition that is left."""
 
     def names_of(ids: Sequence[str]) -> str:
-        return listed([characters[who].name for who in dict.fromkeys(ids)], most=4)
+        return listed([c.name for c in _each_once(ids, characters)], most=4)
 
     held_back = [event.who for event in events if isinstance(event, HeldBack)]
     if held_back:

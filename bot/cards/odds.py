@@ -101,9 +101,7 @@ def attack_chances_card(
     text = lines(
         as_many_as_fit(rows, 3_000),
         f"Mean {attacker.words.damage.lower()} {per_what}: **{two_places(action.mean_damage)}**",
-        ""
-        if action.chance_to_drop is None
-        else f"Drops the target: **{percent(action.chance_to_drop)}**",
+        _drop_line(action.chance_to_drop),
         escaped(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
         _unrolled_note(attacker, target),
@@ -139,13 +137,15 @@ def casting_chances_card(
         score_with_modifiers(casting.score, modifier),
         f"Success: **{percent(chances.success)}**",
         f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
-        ""
-        if chances.chance_to_drop is None
-        else f"Drops the target: **{percent(chances.chance_to_drop)}**",
+        _drop_line(chances.chance_to_drop),
         _NO_TARGET if casting.harms and not target else "",
         _unrolled_note(caster, target),
     )
     return Card(title, text, private=True)
+
+
+def _drop_line(chance: Fraction | None) -> str:
+    return "" if chance is None else f"Drops the target: **{percent(chance)}**"
 
 
 def _unrolled_note(*sheets: Sheet | None) -> str:

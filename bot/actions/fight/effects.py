@@ -141,7 +141,7 @@ def _put_on(
         log_events += outcome.log_events
 
     card = Card("", as_many_as_fit(rows)).with_buttons(*_run_out_button(table, bearers_by_effect))
-    is_timed = new_effect.left is not None
+    is_timed = new_effect.is_timed
     if is_timed and not any(table.store.fights.containing(c.id) for c in bearers):
         card = card.with_lines(italic_note("No time passes outside a fight."))
     return Done(card, log_events)

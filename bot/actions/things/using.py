@@ -24,9 +24,9 @@ from bot.records.offers import Options, SameDice
 from bot.rules.battle import marked_dice
 from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Doubt, Refusal
-from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.entries import Gear, by_name
 from bot.rules.sheets.inventory import Inventory
-from bot.rules.text.names import fold, hint, matching, singular_and_plural, which_one_question
+from bot.rules.text.names import hint, matching, singular_and_plural, which_one_question
 from bot.rules.text.wording import quote
 
 
@@ -59,7 +59,7 @@ def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
 
 def thing_named(user: Character, typed: str) -> Gear:
     """Finds the supply or armor that `typed` names in the user's gear, or refuses."""
-    usable = {fold(item.name): item for item in user.sheet.gear if _can_be_used(item)}
+    usable = by_name(item for item in user.sheet.gear if _can_be_used(item))
     thing = Inventory(user.sheet.gear).named(typed) or _by_part_of_name(usable, typed)
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
