@@ -249,7 +249,7 @@ def _require_still_there(
 ) -> None:
     """Refuses if what was chosen on the panel has gone, so that nothing like it is used instead."""
     chosen = setup.thing or setup.power or setup.weapon
-    on_their_sheets = [entry.name for actor in actors for entry in actor.sheet.entries()]
+    on_their_sheets = (entry.name for actor in actors for entry in actor.sheet.entries())
     if chosen and chosen not in on_their_sheets:
         raise Refusal(f"{chosen} is no longer on the sheet. Choose again.")
     for target in targets:

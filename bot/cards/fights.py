@@ -267,7 +267,8 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
     if newcomers:
         names = listed([_group_name(group) for group in arrivals])
         verb = "join" if len(newcomers) > 1 else "joins"
-        has_npc_allies = any(c.npc and c.id not in fight.foe_ids for c in newcomers)
+        foes = fight.foe_ids
+        has_npc_allies = any(c.npc and c.id not in foes for c in newcomers)
         as_allies = " on the party's side" if has_npc_allies else ""
         sentences.append(f"{names} {verb} the fight{as_allies}.")
     if movers:

@@ -214,7 +214,8 @@ def _defaults_replaced_since(store: Store, entry: LogEntry) -> set[tuple[str, st
 def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     """Puts back every row that `entry` wrote, and marks `entry` as undone."""
     for layout in LAYOUTS:
-        store.repository(layout).write(before_rows[layout.table])
+        if rows := before_rows[layout.table]:
+            store.repository(layout).write(rows)
     # `entry` becomes undone. If it was itself an undo, the entry that it undid stops being undone.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "

@@ -76,8 +76,9 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):
         # Only those in this fight take part, less any companion who has gone over to the foes.
-        turncoats = [c for c in everyone if c.npc and c.id in table.fight.foe_ids]
-        here = [c for c in everyone if is_fighting(table, c) and c not in turncoats]
+        foes = table.fight.foe_ids
+        turncoats = {c.id for c in everyone if c.npc and c.id in foes}
+        here = [c for c in everyone if is_fighting(table, c) and c.id not in turncoats]
     else:
         here = [c for c in everyone if not fights_elsewhere(table, c)]
 

@@ -25,14 +25,14 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
 
     # The collector has every row as an addition. Keep only what differs from what was shown.
     whole_form = collector.reading()
-    submitted = [_with_its_own_name(e, shown) for e in whole_form.proposed_edit.applied_to([])]
+    old_gear = {item.name: item for item in shown.gear}
+    submitted = [_with_its_own_name(e, old_gear) for e in whole_form.proposed_edit.applied_to([])]
     return whole_form._replace(proposed_edit=difference(shown_entries, submitted))
 
 
-def _with_its_own_name(entry: Entry, shown: Sheet) -> Entry:
+def _with_its_own_name(entry: Entry, old_gear: Mapping[str, Gear]) -> Entry:
     """Lets a retyped `potion #2` stack with potions again. Its text alone does not say to."""
-    old = shown.item(entry.name)
-    if isinstance(entry, Gear) and old and old.name == entry.name:
+    if isinstance(entry, Gear) and (old := old_gear.get(entry.name)):
         return entry.but(own_name=old.own_name)
     return entry
 

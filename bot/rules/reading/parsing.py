@@ -72,8 +72,9 @@ def _likeliest_reading(
 def _scores_without_spaces(text: str, score_names: Container[str]) -> list[ParsedEntry]:
     """Reads `H28/P15` as `H 28` and `P 15`. Returns [] unless the text is all known scores."""
     name_and_number = r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)"  # `H28/` gives `H` and `28`
-    scores = re.findall(name_and_number, normalized(text))
-    other_text = re.sub(name_and_number, "", normalized(text))
+    plain_text = normalized(text)
+    scores = re.findall(name_and_number, plain_text)
+    other_text = re.sub(name_and_number, "", plain_text)
     if other_text or any(fold(name) not in score_names for name, _ in scores):
         return []
     return [parse_entry(f"{name} {number}", score_names)[0] for name, number in scores]

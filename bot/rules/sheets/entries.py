@@ -342,7 +342,8 @@ class Edit(NamedTuple):
 
     def yielding_to(self, other: "Edit") -> "Edit":
         """Returns this edit without any change that would undo one that `other` has made."""
-        entries = tuple(entry for entry in self.entries if entry.key not in other.touched_keys)
+        touched_by_other = other.touched_keys
+        entries = tuple(entry for entry in self.entries if entry.key not in touched_by_other)
         return Edit(entries, self.removed - {entry.key for entry in other.entries}, self.order)
 
     def clashes_with(self, other: "Edit") -> list[str]:
